@@ -1,0 +1,88 @@
+//! The flags. Those that describe the question are declared with the library's options.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser};
+use gridwarden::{contain, read, watch};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridwarden watch < input.txt                   the answer to Baekjoon 15683
+  gridwarden contain < input.txt                 the answer to Baekjoon 14502
+  gridwarden watch office.txt --mounts-every 4 --range 12 --cameras 5
+  gridwarden contain office.txt --walls 10 --time-limit 5 --json";
+
+const WATCH_HELP: &str = "\
+The map is digits or text, one row a line, after an optional line `ROWS COLS`.
+  digits: 0 floor, 6 wall, 1 to 5 a camera        text: . floor, # wall, 1 to 5 a camera
+  types:  1 ahead, 2 ahead and behind, 3 ahead and right, 4 all but behind, 5 all four ways
+
+Examples:
+  gridwarden watch < input.txt                   print the fewest blind cells
+  gridwarden watch office.txt --fov 90 --range 15
+  gridwarden watch office.txt --mounts-every 4 --range 12 --cameras 5 --json";
+
+const CONTAIN_HELP: &str = "\
+The map is digits or text, one row a line, after an optional line `ROWS COLS`.
+  digits: 0 floor, 1 wall, 2 hazard               text: . floor, # wall, * hazard, P floor to protect
+
+Examples:
+  gridwarden contain < input.txt                 print the most safe cells with 3 walls
+  gridwarden contain office.txt --walls 10 --time-limit 5
+  gridwarden contain office.txt --source 2,3 --max-walls 6 --json";
+
+/// Aim cameras and place walls on a grid map, with proof that no plan is better.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 120)]
+pub enum Command {
+    /// Aim or place cameras so that the fewest floor cells are blind
+    #[command(after_help = WATCH_HELP)]
+    Watch {
+        #[command(flatten)]
+        options: watch::Options,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Build walls so that the most floor cells stay safe from something that spreads
+    #[command(after_help = CONTAIN_HELP)]
+    Contain {
+        #[command(flatten)]
+        options: contain::Options,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// The map file; standard input if it is left out or is -
+    #[arg(help_heading = "Arguments")]
+    pub map: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: read::Options,
+    /// Stop by then, reading included, with the best plan and a bound (default: no limit)
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "The search")]
+    pub time_limit: Option<Duration>,
+    /// How many threads to use (default: all cores)
+    #[arg(long, value_name = "N", help_heading = "The search")]
+    pub threads: Option<NonZeroUsize>,
+    /// Seeds the random choices; a proven value never depends on it
+    #[arg(long, value_name = "N", default_value_t, help_heading = "The search")]
+    pub seed: u64,
+    /// Print the whole result as JSON instead of the value
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    /// Show progress, the picture and a summary on standard error, even if that is no terminal
+    #[arg(long, overrides_with = "quiet", help_heading = "Output")]
+    pub show: bool,
+    /// Show none of them
+    #[arg(long, short, help_heading = "Output")]
+    pub quiet: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("give seconds, like 10 or 0.5")
+}

@@ -1,0 +1,74 @@
+//! The one error type of the library.
+
+use std::ops::Range;
+
+/// Why a map could not be read, or a question could not be asked of it.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{message}; {help}", .place.as_ref().map_or_else(String::new, |p| format!("line {}, column {}: ", p.line, p.column)))]
+pub struct Error {
+    message: String,
+    help: String,
+    place: Option<Box<Excerpt>>,
+    #[source]
+    cause: Option<std::io::Error>,
+}
+
+/// The place of a fault in a text input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The character in that line, counted from 1.
+    pub column: usize,
+    /// The line, or the part of a long line that is near the fault.
+    pub text: String,
+    /// The bytes of `text` that are at fault.
+    pub span: Range<usize>,
+}
+
+/// A result whose error is [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// An error that says what is wrong and what would be right.
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), help: help.into(), place: None, cause: None }
+    }
+
+    /// An error from the operating system, met while trying to do `action`.
+    pub fn io(action: impl std::fmt::Display, cause: std::io::Error, help: impl Into<String>) -> Self {
+        let error = Self::new(format!("cannot {action}: {cause}"), help);
+        Self { cause: Some(cause), ..error }
+    }
+
+    /// Points the error at the bytes `span` of `source`.
+    pub(crate) fn at(self, source: &str, span: Range<usize>) -> Self {
+        const CONTEXT: usize = 40;
+        let before = &source[..span.start];
+        let line_start = before.rfind(['\n', '\r']).map_or(0, |i| i + 1);
+        let line_end = source[span.start..].find(['\n', '\r']).map_or(source.len(), |i| span.start + i);
+        let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        let lead = &before[line_start..];
+        let start = line_start + lead.char_indices().nth_back(CONTEXT).map_or(0, |(i, _)| i);
+        let end = source[span.start..line_end].char_indices().nth(CONTEXT).map_or(line_end, |(i, _)| span.start + i);
+        let text = source[start..end].to_owned();
+        let span = span.start - start..span.end.min(end) - start;
+        Self { place: Some(Box::new(Excerpt { line, column: 1 + lead.chars().count(), text, span })), ..self }
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What would be right.
+    pub fn help(&self) -> &str {
+        &self.help
+    }
+
+    /// Where the fault is, if it is in a text input.
+    pub fn place(&self) -> Option<&Excerpt> {
+        self.place.as_deref()
+    }
+}

@@ -1,0 +1,44 @@
+//! Two questions on a grid map, answered with proof.
+//!
+//! - [`watch`]: where should cameras point, or go, so that the fewest cells are blind?
+//! - [`contain`]: where should K walls go so that the most cells stay safe from something that spreads?
+//!
+//! Get a [`Map`] from [`read`] or [`Map::new`], and pass it to a job's `solve` with its options and a [`Control`].
+//! The [`Outcome`] holds the plan, its value as recounted from the grid, and a proven bound.
+//!
+//! ```
+//! use gridwarden::{Job, Status, contain, read};
+//!
+//! let map = read::text("*...#...\n....#...\n........", Job::Contain, &Default::default())?;
+//! let options = contain::Options { walls: Some(2), ..Default::default() };
+//! let outcome = contain::solve(&map, &options, &Default::default())?;
+//! assert_eq!((outcome.status, outcome.value), (Status::Optimal, Some(19)));
+//! # Ok::<(), gridwarden::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod contain;
+mod error;
+mod lists;
+mod map;
+pub mod read;
+mod search;
+pub mod watch;
+#[cfg(feature = "cli")]
+pub mod write;
+
+pub use error::{Error, Excerpt, Result};
+pub use map::{Area, CameraType, Cell, Frame, Length, MAX_CELLS, MAX_WEIGHT, Map, Point, Position};
+pub use search::{Cancel, Control, Outcome, Progress, Score, State, Status};
+
+/// The two questions. A grid of digits means something different to each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
+pub enum Job {
+    /// See [`watch`].
+    Watch,
+    /// See [`contain`].
+    Contain,
+}

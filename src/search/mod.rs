@@ -1,0 +1,11 @@
+//! What both solvers share: limits, threads, progress and the outcome. The clock and the threads live only here.
+
+mod agenda;
+mod control;
+mod outcome;
+mod run;
+
+pub(crate) use agenda::Agenda;
+pub use control::{Cancel, Control, Progress};
+pub use outcome::{Outcome, Score, State, Status};
+pub(crate) use run::{Locked, Run};

@@ -1,0 +1,87 @@
+//! What a solve returns.
+
+/// What was proven.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+pub enum Status {
+    /// No plan is better: the value equals the bound.
+    Optimal,
+    /// The search was stopped with a plan, and a better one may exist.
+    Feasible,
+    /// No plan exists.
+    Infeasible,
+    /// The search was stopped before it had a plan.
+    Unknown,
+}
+
+/// What a cell is under a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum State {
+    /// A wall of the map.
+    Wall,
+    /// Neither floor nor wall.
+    Unknown,
+    /// Floor that a camera sees.
+    Seen,
+    /// Floor that no camera sees.
+    Blind,
+    /// A cell that the map marks as a camera, in use or not.
+    Marked,
+    /// Floor that the hazard does not reach.
+    Safe,
+    /// Floor that it reaches.
+    Lost,
+    /// A wall of the plan.
+    Built,
+    /// A source of the hazard, or lost to its head start.
+    Hazard,
+    /// Unknown space that the hazard crosses.
+    Crossed,
+}
+
+/// A plan, recounted from the grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Score {
+    /// The blind cells for `watch` and the safe ones for `contain`, each counted by its weight.
+    pub value: u64,
+    /// The number of floor cells.
+    pub floor: usize,
+    /// Row by row from the top.
+    pub cells: Vec<State>,
+}
+
+/// A plan made of cameras or walls, with its value and a proven bound.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome<T> {
+    /// What was proven.
+    pub status: Status,
+    /// The plan's value; `None` when there is no plan.
+    pub value: Option<u64>,
+    /// No plan is better than this.
+    pub bound: u64,
+    /// The cameras or walls, by row and then column.
+    pub plan: Vec<T>,
+    /// The recount of `plan`, even when that is empty for want of one.
+    pub score: Score,
+    /// Why there is no plan, if there is none.
+    pub reason: Option<String>,
+}
+
+impl<T> Outcome<T> {
+    pub(crate) fn found(plan: Vec<T>, score: Score, value: u64, bound: u64) -> Self {
+        let status = if value == bound { Status::Optimal } else { Status::Feasible };
+        Self { status, value: Some(value), bound, plan, score, reason: None }
+    }
+
+    pub(crate) fn infeasible(score: Score, reason: String) -> Self {
+        Self { status: Status::Infeasible, value: None, bound: 0, plan: Vec::new(), score, reason: Some(reason) }
+    }
+
+    pub(crate) fn unknown(score: Score, bound: u64) -> Self {
+        let reason = Some("the search was stopped before it had a plan; allow more time".to_owned());
+        Self { status: Status::Unknown, value: None, bound, plan: Vec::new(), score, reason }
+    }
+}

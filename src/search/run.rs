@@ -1,0 +1,136 @@
+//! A solve's view of its [`Control`]: the clock, the threads and the progress callback.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::{Control, Progress};
+
+pub(crate) struct Run<'a> {
+    control: &'a Control<'a>,
+    start: Instant,
+    reserved_micros: AtomicU64,
+    is_concluded: AtomicBool,
+    pool: OnceLock<Option<rayon::ThreadPool>>,
+    reported: Locked<Option<Progress>>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(control: &'a Control<'a>) -> Self {
+        let (reserved_micros, is_concluded, pool, reported) = Default::default();
+        Self { control, start: Instant::now(), reserved_micros, is_concluded, pool, reported }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// Stops the search this much before the limit, to leave time for scoring the plan.
+    pub fn reserve(&self, time: Duration) {
+        self.reserved_micros.store(time.as_micros() as u64, Ordering::Relaxed);
+    }
+
+    /// Stops every engine, because one of them has settled the question.
+    pub fn conclude(&self) {
+        self.is_concluded.store(true, Ordering::Relaxed);
+    }
+
+    /// Takes back [`Self::conclude`], for the next question.
+    pub fn reopen(&self) {
+        self.is_concluded.store(false, Ordering::Relaxed);
+    }
+
+    pub fn stopped(&self) -> bool {
+        let reserved = Duration::from_micros(self.reserved_micros.load(Ordering::Relaxed));
+        self.control.cancel.is_cancelled()
+            || self.is_concluded.load(Ordering::Relaxed)
+            || self.control.time_limit.is_some_and(|limit| self.elapsed() + reserved >= limit)
+    }
+
+    /// A generator for one of the solve's independent streams of random numbers.
+    pub fn random(&self, stream: u64) -> fastrand::Rng {
+        let mixed = fastrand::Rng::with_seed(self.control.seed).u64(..);
+        fastrand::Rng::with_seed(fastrand::Rng::with_seed(mixed ^ stream).u64(..))
+    }
+
+    pub fn report(&self, value: u64, bound: u64) {
+        let Some(callback) = self.control.progress else { return };
+        let now = Progress { value, bound };
+        let mut last = self.reported.lock();
+        if last.replace(now) != Some(now) {
+            callback(now);
+        }
+    }
+
+    /// Starts the threads on first use. Where none can be started, all work runs on the caller's.
+    fn pool(&self) -> Option<&rayon::ThreadPool> {
+        let start = || {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            // Far more threads than cores would only cost memory.
+            let threads = self.control.threads.map_or(cores, usize::from).min(4 * cores);
+            (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten()
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool().map_or(1, rayon::ThreadPool::current_num_threads)
+    }
+
+    /// Runs two jobs, side by side if they are `heavy` enough to pay for that.
+    pub fn join<A: Send, B: Send>(
+        &self,
+        heavy: bool,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match heavy.then(|| self.pool()).flatten() {
+            Some(pool) => pool.join(a, b),
+            None => (a(), b()),
+        }
+    }
+
+    /// Runs a `heavy` job on one of the threads, from where sharing work with the others is far quicker.
+    pub fn among_threads<T: Send>(&self, heavy: bool, job: impl FnOnce() -> T + Send) -> T {
+        match heavy.then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(job),
+            None => job(),
+        }
+    }
+
+    /// Runs `job` with a scope for helpers, if it is `heavy` enough to pay for them.
+    pub(super) fn scope<'s>(&self, heavy: bool, job: impl FnOnce(Option<&rayon::Scope<'s>>) + Send) {
+        match heavy.then(|| self.pool()).flatten() {
+            Some(pool) => pool.scope(|scope| job(Some(scope))),
+            None => job(None),
+        }
+    }
+
+    /// Maps `items` in order, on all threads if they are `heavy` enough to pay for that.
+    pub fn map<T: Send, U: Send>(&self, heavy: bool, items: Vec<T>, job: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+        match (heavy && items.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(job).collect()),
+            None => items.into_iter().map(job).collect(),
+        }
+    }
+}
+
+/// A mutex that ignores poisoning: the panic behind it reaches the caller anyway.
+#[derive(Default)]
+pub(crate) struct Locked<T>(Mutex<T>);
+
+impl<T> Locked<T> {
+    pub fn new(value: T) -> Self {
+        Self(Mutex::new(value))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn into_inner(self) -> T {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}

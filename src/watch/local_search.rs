@@ -1,0 +1,187 @@
+//! Finds strong plans: greedy steps, annealing, and keeping the better side of each difference between two plans.
+
+use fastrand::Rng;
+
+use super::cover::Cover;
+use super::model::{Aim, Model, Weight};
+use super::presolve::{CHOSEN, Restriction, restrict};
+use crate::lists::{NONE, Partition};
+use crate::search::Run;
+
+/// The plan nearest to `shares`, one for each aim, that keeps to the budget.
+pub(super) fn round(model: &Model, shares: &[f32]) -> Vec<Aim> {
+    let best = |group: usize, idle: bool| {
+        let aims = model.groups[group].clone().filter(|&aim| model.idle[aim as usize] == idle);
+        aims.rev().max_by(|&a, &b| shares[a as usize].total_cmp(&shares[b as usize]))
+    };
+    let groups = || 0..model.groups.len();
+    let mut plan: Vec<Aim> = groups().filter_map(|group| best(group, false).or_else(|| best(group, true))).collect();
+    if model.must_idle() > 0 {
+        let mut idle: Vec<Aim> = groups().filter_map(|group| best(group, true)).collect();
+        idle.sort_by(|&a, &b| shares[b as usize].total_cmp(&shares[a as usize]));
+        idle[..model.must_idle()].iter().for_each(|&aim| plan[model.group(aim)] = aim);
+    }
+    plan
+}
+
+/// Starts with every group idle that can be, and adds the best aim while the budget lasts.
+pub(super) fn greedy(model: &Model, run: &Run) -> Cover {
+    let first = |group: &std::ops::Range<Aim>| {
+        group.clone().max_by_key(|&aim| (model.idle[aim as usize], model.gains[aim as usize]))
+    };
+    let mut cover = Cover::new(model, model.groups.iter().filter_map(first).collect());
+    if let Some(budget) = model.budget {
+        // Gains only fall as cameras are added, so an entry that is still up to date is the best.
+        let unused = (0..model.aims() as Aim).filter(|&aim| !model.idle[aim as usize]);
+        let mut queue: std::collections::BinaryHeap<_> = unused.map(|aim| (cover.gain(model, aim), aim)).collect();
+        while let Some((gain, aim)) = queue.pop().filter(|_| cover.in_use < budget && !run.stopped()) {
+            match cover.gain(model, aim) {
+                _ if !model.idle[cover.plan[model.group(aim)] as usize] => {}
+                now if now < gain => queue.push((now, aim)),
+                _ => cover.choose(model, aim),
+            }
+        }
+    }
+    descend(model, &mut cover, run);
+    cover
+}
+
+/// Makes single changes until none gains.
+pub(super) fn descend(model: &Model, cover: &mut Cover, run: &Run) {
+    loop {
+        let before = cover.value;
+        sweep(model, cover, &mut || 0.0, run);
+        if cover.value <= before {
+            return;
+        }
+    }
+}
+
+/// Cools from `heat`, a typical loss that is accepted, to a tenth of that, within about `effort`.
+pub(super) fn anneal(model: &Model, cover: &mut Cover, heat: f32, effort: u64, random: &mut Rng, run: &Run) {
+    let gumbel: [f32; 256] = std::array::from_fn(|i| -(-((i as f32 + 0.5) / 256.0).ln()).ln());
+    let start = cover.effort;
+    let mut best = (cover.value, cover.plan.clone());
+    while cover.effort - start < effort && !run.stopped() {
+        let temperature = heat * (1.0 - 0.9 * (cover.effort - start) as f32 / effort as f32);
+        sweep(model, cover, &mut || temperature * gumbel[usize::from(random.u8(..))], run);
+        if cover.value > best.0 && cover.effort - start > effort / 4 {
+            best = (cover.value, cover.plan.clone());
+        }
+    }
+    descend(model, cover, run);
+    if model.budget.is_some() && best.0 > cover.value {
+        best.1.into_iter().for_each(|aim| cover.choose(model, aim));
+        descend(model, cover, run);
+    }
+}
+
+/// Lets each group in use take the aim, or under a budget the place, that is best once `noise` is added.
+fn sweep(model: &Model, cover: &mut Cover, noise: &mut impl FnMut() -> f32, run: &Run) {
+    let mut checked = cover.effort;
+    for group in 0..model.groups.len() {
+        let now = cover.plan[group];
+        if model.budget.is_some() && model.idle[now as usize] {
+            continue;
+        }
+        if cover.effort > checked + 1_000_000 {
+            checked = cover.effort;
+            if run.stopped() {
+                return;
+            }
+        }
+        let rest = model.budget.and_then(|_| model.groups[group].clone().find(|&aim| model.idle[aim as usize]));
+        let mut best = (f32::MIN, now);
+        let mut consider = |cover: &Cover, group: usize| {
+            let base = cover.worth[cover.plan[group] as usize];
+            for aim in model.span(group).filter(|&aim| rest.is_none() || !model.idle[aim]) {
+                let merit = (cover.worth[aim] - base) as f32 + noise();
+                if merit > best.0 || (merit == best.0 && aim == now as usize) {
+                    best = (merit, aim as Aim);
+                }
+            }
+        };
+        if let Some(rest) = rest {
+            cover.choose(model, rest);
+            let unused = (0..model.groups.len()).filter(|&other| model.idle[cover.plan[other] as usize]);
+            unused.for_each(|other| consider(cover, other));
+            cover.effort += 3 * model.aims() as u64;
+        } else {
+            consider(cover, group);
+            cover.effort += 5 * model.span(group).len() as u64 + 5;
+        }
+        cover.choose(model, best.1);
+    }
+}
+
+/// Gives `best` each cluster of `other`'s differences that gains by itself. Clusters that share no class add up.
+pub(super) fn cross(model: &Model, best: &mut Cover, other: &Cover) {
+    let differing: Vec<usize> = (0..model.groups.len()).filter(|&g| best.plan[g] != other.plan[g]).collect();
+    if model.budget.is_some() || differing.len() < 2 {
+        if other.value > best.value {
+            best.clone_from(other);
+        }
+        return;
+    }
+    let covered_by = model.covered_by();
+    // For each class, the first differing group that covers it in either plan, and which plans cover it.
+    const COMMON: u8 = 4;
+    let mut touched = vec![(NONE, 0u8); model.weights.len()];
+    for (&a, _) in best.plan.iter().zip(&other.plan).filter(|(a, b)| a == b) {
+        covered_by[a as usize].iter().for_each(|&class| touched[class as usize].1 = COMMON);
+    }
+    let mut clusters = Partition::new(differing.len());
+    let mut gains: Vec<Weight> = vec![0; differing.len()];
+    for (&group, index) in differing.iter().zip(0u32..) {
+        for (aim, side, sign) in [(best.plan[group], 1, -1), (other.plan[group], 2, 1)] {
+            gains[index as usize] += sign * model.gains[aim as usize];
+            for &class in &covered_by[aim as usize] {
+                let (first, sides) = &mut touched[class as usize];
+                if *sides != COMMON {
+                    *first = index.min(*first);
+                    clusters.join(*first, index);
+                    gains[index as usize] += if *sides & side == 0 { sign * model.weights[class as usize] } else { 0 };
+                    *sides |= side;
+                }
+            }
+        }
+    }
+    for index in (0..differing.len()).rev() {
+        let gain = std::mem::take(&mut gains[index]);
+        gains[clusters.find(index as u32) as usize] += gain;
+    }
+    for (&group, index) in differing.iter().zip(0..) {
+        if gains[clusters.find(index) as usize] >= 0 {
+            best.choose(model, other.plan[group]);
+        }
+    }
+}
+
+/// Anneals on a small model of only the `core` aims and the best plan's, from the plan nearest to `shares`.
+pub(super) fn polish(
+    model: &Model,
+    best: &Cover,
+    mut core: Vec<bool>,
+    shares: &[f32],
+    (heat, effort): (f32, u64),
+    random: &mut Rng,
+    run: &Run,
+) -> Cover {
+    best.plan.iter().for_each(|&aim| core[aim as usize] = true);
+    core.iter_mut().zip(&model.idle).for_each(|(core, &idle)| *core |= idle);
+    let Some(Restriction { model: small, aim_fates, .. }) = restrict(model, core) else { return best.clone() };
+    let with_fate = |wanted: fn(u32) -> bool| aim_fates.iter().zip(0..).filter(move |f| wanted(*f.0)).map(|f| f.1);
+    let origins: Vec<Aim> = with_fate(|fate| fate < CHOSEN).collect();
+    let shares: Vec<f32> = origins.iter().map(|&aim| shares[aim as usize]).collect();
+    let mut cover = Cover::new(&small, round(&small, &shares));
+    let used = || cover.plan.iter().filter(|&&aim| !small.idle[aim as usize]);
+    let typical = used().map(|&aim| cover.worth[aim as usize]).sum::<Weight>() as f32 / used().count().max(1) as f32;
+    let heat = heat * typical.sqrt();
+    anneal(&small, &mut cover, heat, effort, random, run);
+    let mut plan = best.plan.clone();
+    let aims = cover.plan.iter().map(|&aim| origins[aim as usize]).chain(with_fate(|fate| fate == CHOSEN));
+    aims.for_each(|aim| plan[model.group(aim)] = aim);
+    let mut cover = Cover::new(model, plan);
+    descend(model, &mut cover, run);
+    cover
+}

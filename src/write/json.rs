@@ -1,0 +1,113 @@
+//! The whole result as JSON.
+
+use serde::Serialize;
+
+use super::{Plan, Report};
+use crate::{Frame, Job, Position, Status, contain, read, watch};
+
+/// The version of the layout. Adding a field does not change it.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    problem: Job,
+    status: Status,
+    value: Option<u64>,
+    bound: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    map: Shape,
+    options: Options<'a>,
+    #[serde(flatten)]
+    plan: Items,
+}
+
+#[derive(Serialize)]
+struct Shape {
+    rows: usize,
+    cols: usize,
+    floor: usize,
+    #[serde(flatten)]
+    frame: Option<Frame>,
+}
+
+#[derive(Serialize)]
+struct Options<'a> {
+    #[serde(flatten)]
+    watch: Option<&'a watch::Options>,
+    #[serde(flatten)]
+    contain: Option<&'a contain::Options>,
+    #[serde(flatten)]
+    reading: &'a read::Options,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Items {
+    Cameras(Vec<Camera>),
+    Walls(Vec<Place>),
+}
+
+#[derive(Serialize)]
+struct Place {
+    row: usize,
+    col: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    x: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    y: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Camera {
+    #[serde(flatten)]
+    place: Place,
+    heading: u16,
+    #[serde(rename = "type")]
+    kind: u8,
+    fov: f64,
+    range: Option<f64>,
+}
+
+impl Report<'_> {
+    /// The whole result, with the options that gave it, on one line.
+    pub fn json(&self) -> String {
+        let place = |at: Position| {
+            let metres = self.map.to_metres(at);
+            Place { row: at.row, col: at.col, x: metres.map(|[x, _]| x), y: metres.map(|[_, y]| y) }
+        };
+        let camera = |&watch::Camera { position, heading, kind, fov, range }: &watch::Camera| Camera {
+            place: place(position),
+            heading,
+            kind: kind as u8,
+            fov,
+            range,
+        };
+        let (watch, contain, plan) = match self.plan {
+            Plan::Cameras(options, cameras) => {
+                (Some(options), None, Items::Cameras(cameras.iter().map(camera).collect()))
+            }
+            Plan::Walls(options, walls) => {
+                (None, Some(options), Items::Walls(walls.iter().copied().map(place).collect()))
+            }
+        };
+        let document = Document {
+            format: FORMAT,
+            problem: self.job(),
+            status: self.status,
+            value: self.value,
+            bound: self.bound,
+            reason: self.reason,
+            map: Shape {
+                rows: self.map.rows(),
+                cols: self.map.cols(),
+                floor: self.score.floor,
+                frame: self.map.frame(),
+            },
+            options: Options { watch, contain, reading: self.reading },
+            plan,
+        };
+        serde_json::to_string(&document).expect("every key is a string")
+    }
+}

@@ -1,0 +1,103 @@
+//! The plan as text. Every state has its own character, so colour is only a help.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Plan, Report};
+use crate::watch::Camera;
+use crate::{Cell, State};
+
+const ARROWS: [char; 8] = ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'];
+
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    /// One character is shown where there is no room for two.
+    glyphs: [char; 2],
+    style: Style,
+    name: &'static str,
+}
+
+fn look(state: State) -> Look {
+    let (glyphs, style, name) = match state {
+        State::Wall => (['█'; 2], AnsiColor::BrightBlack.on_default(), "wall"),
+        State::Unknown => ([' '; 2], Style::new(), ""),
+        State::Seen => (['·', ' '], AnsiColor::Blue.on_default(), "seen"),
+        State::Blind => (['░'; 2], AnsiColor::Yellow.on_default(), "blind"),
+        State::Marked => (['o', ' '], Style::new().dimmed(), "unused place"),
+        State::Safe => (['·', ' '], AnsiColor::Blue.on_default(), "safe"),
+        State::Lost => (['░'; 2], AnsiColor::Yellow.on_default(), "lost"),
+        State::Built => (['#'; 2], AnsiColor::Cyan.on_default().bold().invert(), "new wall"),
+        State::Hazard => (['*'; 2], AnsiColor::Red.on_default().bold(), "hazard"),
+        State::Crossed => (['~'; 2], AnsiColor::Yellow.on_default().dimmed(), "unknown, crossed"),
+    };
+    Look { glyphs, style, name }
+}
+
+/// What stands for a block of cells: any rare mark in it, else a wall if there is much of it, else the commonest.
+fn most_telling(block: impl Iterator<Item = State>) -> State {
+    let mut counts: Vec<(State, usize)> = Vec::new();
+    for state in block {
+        match counts.iter_mut().find(|(known, _)| *known == state) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((state, 1)),
+        }
+    }
+    let rank = |&(state, count): &(State, usize)| match state {
+        State::Built => usize::MAX,
+        State::Hazard => usize::MAX - 1,
+        State::Wall => 5 * count,
+        _ => 2 * count,
+    };
+    counts.into_iter().max_by_key(rank).map_or(State::Unknown, |(state, _)| state)
+}
+
+impl Report<'_> {
+    /// A picture with a legend, shrunk to fit `width` × `height` characters. It holds ANSI colours.
+    pub fn picture(&self, width: usize, height: usize) -> String {
+        let (rows, cols) = (self.map.rows(), self.map.cols());
+        let (width, height) = (width.max(2), height.saturating_sub(1).max(1));
+        // Characters are twice as tall as wide. A map that fits only one character a cell is stretched, not shrunk.
+        let tall = rows.div_ceil(height).max(if cols <= width { 1 } else { 2 * cols.div_ceil(width) });
+        let wide = (tall / 2).max(cols.div_ceil(width));
+        let glyphs = if tall == 1 && 2 * cols <= width { 2 } else { 1 };
+        let across = cols.div_ceil(wide);
+        let block = |index: usize| {
+            let (top, left) = (index / across * tall, index % across * wide);
+            let lines = self.score.cells.chunks(cols).skip(top).take(tall);
+            look(most_telling(lines.flat_map(|line| line[left..].iter().take(wide).copied())))
+        };
+        let mut looks: Vec<Look> = (0..rows.div_ceil(tall) * across).map(block).collect();
+        if let Plan::Cameras(_, cameras) = self.plan {
+            for camera in cameras {
+                looks[camera.position.row / tall * across + camera.position.col / wide] = self.camera_look(camera);
+            }
+        }
+
+        let mut text = String::new();
+        let mut legend: Vec<Look> = Vec::new();
+        for line in looks.chunks(across) {
+            for run in line.chunk_by(|a, b| a.style == b.style) {
+                let run_text: String = run.iter().flat_map(|look| &look.glyphs[..glyphs]).collect();
+                _ = write!(text, "{0}{run_text}{0:#}", run[0].style);
+            }
+            text.push('\n');
+            for look in line.iter().filter(|look| !look.name.is_empty()) {
+                legend.extend(legend.iter().all(|known| known.name != look.name).then_some(look));
+            }
+        }
+        legend.sort_by_key(|look| look.name);
+        let keys = legend.iter().map(|Look { glyphs, style, name }| format!("{style}{}{style:#} {name}", glyphs[0]));
+        let scale = (tall * wide > 1).then(|| format!("({tall}×{wide} cells a character)"));
+        text + &keys.chain(scale).collect::<Vec<_>>().join("  ")
+    }
+
+    fn camera_look(&self, camera: &Camera) -> Look {
+        let number = match self.map.get(camera.position) {
+            Some(Cell::Camera(kind)) => char::from(b'0' + kind as u8),
+            _ => ' ',
+        };
+        let arrow = ARROWS[(usize::from(camera.heading) + 22) / 45 % 8];
+        Look { glyphs: [arrow, number], style: AnsiColor::Cyan.on_default().bold().invert(), name: "camera" }
+    }
+}

@@ -1,0 +1,132 @@
+//! Both jobs by plain exhaustive search, straight from the rules and sharing no code with the library.
+
+use gridwarden::watch::Camera;
+use gridwarden::{Cell, Map, Position};
+
+use crate::support::positions;
+
+fn weight(map: &Map, at: Position) -> u64 {
+    map.weights().map_or(1, |weights| weights[at.row * map.cols() + at.col].into())
+}
+
+/// Walks the line between two centres from one cell edge to the next.
+pub fn is_line_clear(map: &Map, from: Position, to: Position) -> bool {
+    let (down, right) = (from.row.abs_diff(to.row), from.col.abs_diff(to.col));
+    let toward = |from: usize, to: usize, steps: usize| if to > from { from + steps } else { from - steps };
+    let blocks = |rows: usize, cols: usize| {
+        let at = Position { row: toward(from.row, to.row, rows), col: toward(from.col, to.col, cols) };
+        matches!(map.get(at), Some(Cell::Wall | Cell::Unknown))
+    };
+    let (mut rows, mut cols) = (0, 0);
+    while (rows, cols) != (down, right) {
+        let (row_edge, col_edge) = ((2 * rows + 1) * right, (2 * cols + 1) * down);
+        if row_edge == col_edge && blocks(rows + 1, cols) && blocks(rows, cols + 1) {
+            return false;
+        }
+        (rows, cols) = (rows + usize::from(row_edge <= col_edge), cols + usize::from(col_edge <= row_edge));
+        if blocks(rows, cols) {
+            return false;
+        }
+    }
+    true
+}
+
+pub fn sees(map: &Map, camera: &Camera, at: Position) -> bool {
+    let from = camera.position;
+    let (down, right) = (at.row as f64 - from.row as f64, at.col as f64 - from.col as f64);
+    let off_lens = |&lens: &u16| {
+        let turn = right.atan2(-down).to_degrees() - f64::from(camera.heading + lens);
+        ((turn + 180.0).rem_euclid(360.0) - 180.0).abs()
+    };
+    at == from
+        || (down.hypot(right) <= camera.range.unwrap_or(f64::MAX) + 1e-9
+            && camera.kind.lenses().iter().map(off_lens).any(|off| off <= camera.fov / 2.0 + 1e-9)
+            && is_line_clear(map, from, at))
+}
+
+/// The least blind weight, when each place takes one of its cameras and at most `budget` places are used.
+pub fn least_blind(map: &Map, places: &[Vec<Camera>], budget: usize) -> u64 {
+    fn best(views: &[Vec<u128>], budget: usize, seen: u128, weights: &[u64]) -> u64 {
+        let Some((first, rest)) = views.split_first().filter(|_| budget > 0) else {
+            return weights.iter().enumerate().filter(|(i, _)| seen >> i & 1 == 0).map(|(_, weight)| weight).sum();
+        };
+        let used = first.iter().map(|view| best(rest, budget - 1, seen | view, weights));
+        used.chain((rest.len() >= budget).then(|| best(rest, budget, seen, weights))).min().unwrap()
+    }
+    let is_floor = |&at: &Position| matches!(map.get(at), Some(Cell::Floor | Cell::Hazard | Cell::Protected));
+    let floor: Vec<Position> = positions(map).filter(is_floor).collect();
+    let view = |camera| floor.iter().enumerate().map(|(i, &at)| u128::from(sees(map, camera, at)) << i).sum();
+    let views: Vec<Vec<u128>> = places.iter().map(|cameras| cameras.iter().map(view).collect()).collect();
+    best(&views, budget, 0, &floor.iter().map(|&at| weight(map, at)).collect::<Vec<_>>())
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Spread {
+    pub diagonal: bool,
+    pub from_edge: bool,
+    pub head_start: usize,
+    pub sources: Vec<Position>,
+    pub protect: Vec<Position>,
+    pub no_build: Vec<Position>,
+}
+
+impl Spread {
+    /// Which cells the hazard holds after at most `steps` steps from `held`.
+    fn after(&self, map: &Map, mut held: Vec<Position>, walls: &[Position], steps: usize) -> Vec<Position> {
+        for _ in 0..steps {
+            let on_edge = |at: Position| [0, map.rows() - 1].contains(&at.row) || [0, map.cols() - 1].contains(&at.col);
+            let is_next = |&at: &Position| {
+                map.get(at) != Some(Cell::Wall)
+                    && !walls.contains(&at)
+                    && !held.contains(&at)
+                    && ((self.from_edge && on_edge(at)) || held.iter().any(|&other| self.touch(at, other)))
+            };
+            let next: Vec<Position> = positions(map).filter(is_next).collect();
+            if next.is_empty() {
+                break;
+            }
+            held.extend(next);
+        }
+        held
+    }
+
+    fn touch(&self, a: Position, b: Position) -> bool {
+        let (down, right) = (a.row.abs_diff(b.row), a.col.abs_diff(b.col));
+        down + right == 1 || (self.diagonal && down == 1 && right == 1)
+    }
+
+    fn start(&self, map: &Map) -> Vec<Position> {
+        let sources = positions(map).filter(|at| map.get(*at) == Some(Cell::Hazard) || self.sources.contains(at));
+        self.after(map, sources.collect(), &[], self.head_start)
+    }
+
+    /// The cells that may take a wall.
+    pub fn sites(&self, map: &Map) -> Vec<Position> {
+        let banned = [self.start(map), self.protect.clone(), self.no_build.clone()].concat();
+        positions(map).filter(|at| map.get(*at) == Some(Cell::Floor) && !banned.contains(at)).collect()
+    }
+
+    /// The safe weight, or `None` if a protected cell is lost.
+    pub fn safe(&self, map: &Map, walls: &[Position]) -> Option<u64> {
+        let lost = self.after(map, self.start(map), walls, usize::MAX);
+        let is_safe = |at: &Position| map.get(*at) == Some(Cell::Floor) && !lost.contains(at) && !walls.contains(at);
+        self.protect.iter().all(is_safe).then(|| positions(map).filter(is_safe).map(|at| weight(map, at)).sum())
+    }
+
+    /// The most safe weight with exactly `count` walls, or `None` if no such plan exists.
+    pub fn most_safe(&self, map: &Map, count: usize) -> Option<u64> {
+        fn best(spread: &Spread, map: &Map, sites: &[Position], walls: &mut Vec<Position>, left: usize) -> Option<u64> {
+            if left == 0 {
+                return spread.safe(map, walls);
+            }
+            let with = |i: usize| {
+                walls.push(sites[i]);
+                let value = best(spread, map, &sites[i + 1..], walls, left - 1);
+                walls.pop();
+                value
+            };
+            (0..sites.len()).filter_map(with).max()
+        }
+        best(self, map, &self.sites(map), &mut Vec::new(), count)
+    }
+}
