@@ -1,6 +1,7 @@
 //! The one error type of the library.
 
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 /// Why a map could not be read, or a question could not be asked of it.
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +18,8 @@ pub struct Error {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Excerpt {
+    /// The file, if the text came from one.
+    pub file: Option<PathBuf>,
     /// The line, counted from 1.
     pub line: usize,
     /// The character in that line, counted from 1.
@@ -42,9 +45,17 @@ impl Error {
         Self { cause: Some(cause), ..error }
     }
 
-    /// Points the error at the bytes `span` of `source`.
-    pub(crate) fn at(self, source: &str, span: Range<usize>) -> Self {
+    /// Names the file that the error's place is in.
+    pub(crate) fn in_file(mut self, path: &Path) -> Self {
+        self.place.iter_mut().for_each(|place| place.file = Some(path.to_owned()));
+        self
+    }
+
+    /// Points the error at `part`, which must be a slice of `source`.
+    pub(crate) fn at(self, source: &str, part: &str) -> Self {
         const CONTEXT: usize = 40;
+        let start = part.as_ptr() as usize - source.as_ptr() as usize;
+        let span = start..start + part.len();
         let before = &source[..span.start];
         let line_start = before.rfind(['\n', '\r']).map_or(0, |i| i + 1);
         let line_end = source[span.start..].find(['\n', '\r']).map_or(source.len(), |i| span.start + i);
@@ -54,7 +65,10 @@ impl Error {
         let end = source[span.start..line_end].char_indices().nth(CONTEXT).map_or(line_end, |(i, _)| span.start + i);
         let text = source[start..end].to_owned();
         let span = span.start - start..span.end.min(end) - start;
-        Self { place: Some(Box::new(Excerpt { line, column: 1 + lead.chars().count(), text, span })), ..self }
+        Self {
+            place: Some(Box::new(Excerpt { file: None, line, column: 1 + lead.chars().count(), text, span })),
+            ..self
+        }
     }
 
     /// What is wrong.

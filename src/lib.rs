@@ -22,16 +22,17 @@
 pub mod contain;
 mod error;
 mod lists;
+mod lp;
 mod map;
 pub mod read;
 mod search;
 pub mod watch;
-#[cfg(feature = "cli")]
+#[cfg(feature = "formats")]
 pub mod write;
 
 pub use error::{Error, Excerpt, Result};
 pub use map::{Area, CameraType, Cell, Frame, Length, MAX_CELLS, MAX_WEIGHT, Map, Point, Position};
-pub use search::{Cancel, Control, Outcome, Progress, Score, State, Status};
+pub use search::{Cancel, Control, CurvePoint, MAX_CURVE, Outcome, Progress, Review, Score, State, Status};
 
 /// The two questions. A grid of digits means something different to each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,4 +42,9 @@ pub enum Job {
     Watch,
     /// See [`contain`].
     Contain,
+}
+
+/// A number with its noun, like "1 wall" or "3 walls".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

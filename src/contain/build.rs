@@ -5,42 +5,44 @@ use super::problem::{Problem, Site};
 use crate::lists::{Lists, NONE};
 
 pub(super) struct Model {
-    /// The cells that the hazard can reach. A node's origin is its cell.
+    /// The cells that the hazard can reach. A node's origin is a cell of it, and origins rise.
     pub graph: Graph,
     /// The weight of the floor that is safe without any wall.
     pub already_safe: Weight,
-    /// The hub of all protected cells in the graph.
-    pub anchor: Option<Node>,
-    /// Added to the anchor's weight. It outweighs the whole graph, so a best plan saves the anchor if any can.
+    /// The hubs that must be safe.
+    pub protected: Vec<Node>,
+    /// The hub of the refuge, if the hazard can reach it.
+    pub refuge: Option<Node>,
+    /// Added to the weight of anchored cells. It outweighs the whole graph, so a best plan saves them if any can.
     pub bonus: Weight,
 }
 
-/// Fails with a protected cell that no walls can save.
-pub(super) fn model(problem: &Problem) -> Result<Model, usize> {
+/// Protected cells get the fate `protected`. Returns `None` if no walls can save them.
+pub(super) fn model(problem: &Problem, protected: Fate) -> Option<Model> {
     let graph = reachable(problem);
     let floor = problem.sites.iter().enumerate().filter(|(_, site)| site.is_floor());
     let total: Weight = floor.map(|(index, _)| Weight::from(problem.map.weight(index))).sum();
     let already_safe = total - graph.total_weight();
-    let site = |node: Node| problem.sites[graph.origins[node as usize] as usize];
-    if graph.nodes().all(|node| site(node) == Site::Floor) {
-        return Ok(Model { graph, already_safe, anchor: None, bonus: 0 });
+    let cell = |node: Node| graph.origins[node as usize] as usize;
+    if problem.centres.is_none() && graph.nodes().all(|node| problem.sites[cell(node)] == Site::Floor) {
+        return Some(Model { graph, already_safe, protected: Vec::new(), refuge: None, bonus: 0 });
     }
-    let (mut merged, image) = graph.contracted(|node| match site(node) {
+    let (mut merged, image) = graph.contracted(|node| match problem.sites[cell(node)] {
+        Site::Floor if problem.centres.is_some() => Fate::Piece(problem.centre(cell(node)) as u32),
         Site::Floor => Fate::Keep,
-        Site::Protected => Fate::Anchored,
+        Site::Protected => protected,
         _ => Fate::Open,
     });
     merged.origins.iter_mut().for_each(|origin| *origin = graph.origins[*origin as usize]);
-    let protected = graph.nodes().find(|&node| site(node) == Site::Protected);
-    let (anchor, bonus) = match protected.map(|node| (node, image[node as usize])) {
-        None => (None, 0),
-        Some((node, NONE)) => return Err(graph.origins[node as usize] as usize),
-        Some((_, anchor)) => {
-            merged.weights[anchor as usize] += total as u32 + 1;
-            (Some(anchor), total + 1)
-        }
-    };
-    Ok(Model { graph: merged, already_safe, anchor, bonus })
+    let hub = |node: Node| Some(image[node as usize]).filter(|&hub| hub != NONE);
+    let must_be_safe = graph.nodes().filter(|&node| problem.sites[cell(node)] == Site::Protected);
+    let mut hubs: Vec<Node> = must_be_safe.map(hub).collect::<Option<_>>()?;
+    hubs.sort_unstable();
+    hubs.dedup();
+    let bonus = if protected == Fate::Anchored && !hubs.is_empty() { total + 1 } else { 0 };
+    hubs.iter().for_each(|&hub| merged.weights[hub as usize] += bonus as u32);
+    let refuge = problem.refuge.and_then(|cell| graph.node_from(cell as u32)).and_then(hub);
+    Some(Model { graph: merged, already_safe, protected: hubs, refuge, bonus })
 }
 
 /// One node for each cell that the hazard can reach, in reading order, so that neighbours are near in memory.

@@ -47,6 +47,8 @@ pub(super) struct Graph {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fate {
     Keep,
+    /// Is one node with the neighbours in the same piece, and takes one wall with them.
+    Piece(u32),
     /// Takes no wall.
     Open,
     /// Takes no wall, and is in one hub with every other anchored node.
@@ -102,6 +104,11 @@ impl Graph {
         steps
     }
 
+    /// The node with this origin.
+    pub fn node_from(&self, origin: u32) -> Option<Node> {
+        self.origins.binary_search(&origin).ok().map(|node| node as Node)
+    }
+
     pub fn total_weight(&self) -> Weight {
         self.weights.iter().sum::<u32>().into()
     }
@@ -114,7 +121,8 @@ impl Graph {
     /// Merges the nodes that take no wall into hubs, and drops the hubs that are lost whatever is built.
     /// Also returns where each node went, or `NONE`.
     pub fn contracted(&self, fate: impl Fn(Node) -> Fate) -> (Self, Vec<Node>) {
-        let open: Vec<bool> = self.nodes().map(|node| self.is_hub(node) || fate(node) != Fate::Keep).collect();
+        let open: Vec<bool> =
+            self.nodes().map(|node| self.is_hub(node) || matches!(fate(node), Fate::Open | Fate::Anchored)).collect();
         let mut merged = Partition::new(self.len());
         let mut anchor = None;
         for node in self.nodes().filter(|&node| open[node as usize]) {
@@ -123,6 +131,10 @@ impl Graph {
             if fate(node) == Fate::Anchored {
                 merged.join(node, *anchor.get_or_insert(node));
             }
+        }
+        for node in self.nodes().filter(|&node| matches!(fate(node), Fate::Piece(_))) {
+            let alike = self.neighbours(node).iter().filter(|&&other| other < node && fate(other) == fate(node));
+            alike.for_each(|&other| merged.join(node, other));
         }
         let roots: Vec<Node> = self.nodes().map(|node| merged.find(node)).collect();
         let mut lost = vec![false; self.len()];
@@ -137,7 +149,14 @@ impl Graph {
         let mut listed_by = vec![NONE; count];
         for (members, new) in members.iter().zip(0..) {
             let first = members[0];
-            let mut kind = if open[first as usize] { Kind::Hub } else { self.kinds[first as usize] };
+            let is_exposed = members.iter().any(|&member| self.is_exposed(member));
+            let mut kind = if is_exposed {
+                Kind::Exposed
+            } else if open[first as usize] {
+                Kind::Hub
+            } else {
+                Kind::Plain
+            };
             graph.closed.add(new);
             listed_by[new as usize] = new;
             for &other in members.iter().flat_map(|&member| self.neighbours(member)) {

@@ -1,6 +1,6 @@
 //! The question that `contain` is asked.
 
-use crate::Area;
+use crate::{Area, Length, Point};
 
 /// What to ask of [`solve`](super::solve). Fill it with `..Default::default()`, since fields will be added.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Options {
     pub from_edge: bool,
     /// The hazard has spread this many steps before any wall is built (entering is step 1)
     #[cfg_attr(feature = "cli", arg(long, value_name = "LEN"))]
-    pub head_start: Option<crate::Length>,
+    pub head_start: Option<Length>,
     /// The hazard also spreads diagonally, even between two walls
     #[cfg_attr(feature = "cli", arg(long))]
     pub diagonal: bool,
@@ -31,4 +31,13 @@ pub struct Options {
     /// Floor that cannot take a wall; repeatable
     #[cfg_attr(feature = "cli", arg(long, value_name = "AREA", allow_hyphen_values = true))]
     pub no_build: Vec<Area>,
+    /// This cell must be safe, and only safe cells joined to it count
+    #[cfg_attr(feature = "cli", arg(long, value_name = "POS", allow_hyphen_values = true))]
+    pub refuge: Option<Point>,
+    /// Find the fewest walls that keep --protect and --refuge safe; the value is their number
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub fewest: bool,
+    /// Find the best value for each number of walls up to K, as with --max-walls
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub curve: bool,
 }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::flow::{Flow, Mark};
 use super::graph::{Graph, Node, Weight};
 use super::records::Records;
+use super::refuge;
 use crate::lists::{Lists, NONE};
 use crate::search::{Agenda, Locked, Run};
 
@@ -47,6 +48,8 @@ pub(super) struct Census {
     /// For each node of a seed, one more than its rank.
     rank_of: Vec<u32>,
     pub found: Locked<Vec<Pocket>>,
+    /// Set in a search around a refuge: the nodes that must be safe, though only what is joined to the seed counts.
+    protected: Option<Vec<Node>>,
 }
 
 enum Task {
@@ -85,7 +88,17 @@ impl Census {
             seeds: None,
             rank_of: Vec::new(),
             found: Locked::default(),
+            protected: None,
         }
+    }
+
+    /// A search for the largest joined safe set that holds `refuge` and leaves enough walls for the `protected` nodes.
+    pub fn around(graph: &Graph, refuge: Node, protected: Vec<Node>, budget: usize) -> Self {
+        let mut census = Self::new(Lists::default(), vec![Weight::MAX; budget + 1]);
+        census.tiles.push([refuge]);
+        census.passed.lock().push((0, 0));
+        census.rank_seeds(graph);
+        Self { protected: Some(protected), ..census }
     }
 
     /// The nodes in its tiles.
@@ -261,7 +274,7 @@ impl Grower<'_, '_> {
     fn next_choice(&self) -> Option<Node> {
         let undecided = |&node: &Node| self.flow.is_undecided(node);
         let beyond = || self.flow.walls().flat_map(|wall| self.graph.neighbours(wall)).copied().find(undecided);
-        self.flow.walls().find(undecided).or_else(beyond)
+        self.flow.walls().find(undecided).or_else(|| self.census.protected.is_none().then(beyond).flatten())
     }
 
     fn holds_earlier_tile(&self, since: Mark) -> bool {
@@ -274,7 +287,10 @@ impl Grower<'_, '_> {
         })
     }
 
-    fn record(&self) {
+    fn record(&mut self) {
+        if let Some(protected) = &self.census.protected {
+            return refuge::offer(self.flow, protected, self.census.budget(), self.records);
+        }
         let (area, cut) = (self.flow.area(), self.flow.cut());
         self.records.offer(area, cut, self.flow.walls());
         if area > self.census.keep[cut] {

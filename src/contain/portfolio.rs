@@ -44,28 +44,31 @@ struct Portfolio<'a> {
 }
 
 /// Improves the `records` for `budget` walls, and returns a proven bound. Tells `report` of the bound after each turn.
+/// Takes no further turn after `patience` effort.
 pub(super) fn solve(
     graph: &Graph,
-    budget: usize,
+    (budget, patience): (usize, u64),
     records: &Records,
     run: &Run,
     report: &(dyn Fn(Weight) + Sync),
 ) -> Weight {
-    let mut flow = Flow::new(graph);
+    let (run, mut flow) = (&run.part(1.0), Flow::new(graph));
     let everything: Vec<Node> = graph.nodes().filter(|&node| !graph.is_exposed(node)).collect();
     if flow.absorb(&everything, budget) {
         records.offer(flow.area(), flow.cut(), flow.walls());
         return flow.area();
     }
     drop(everything);
+    if budget == 0 {
+        return 0;
+    }
     flow.undo(Default::default());
     let portfolio = Portfolio { graph, budget, records, run, bound: graph.savable().into(), arcs: OnceLock::new() };
     let mut climber = Climber::new(graph, flow, budget, portfolio.bound());
     portfolio.lower(climber.advance(portfolio.bound(), records, run, FIRST_TURN));
     if !run.stopped() {
-        run.among_threads(true, || portfolio.take_turns(climber, report));
+        run.among_threads(true, || portfolio.take_turns(climber, patience, report));
     }
-    run.reopen();
     portfolio.bound()
 }
 
@@ -99,13 +102,13 @@ impl<'a> Portfolio<'a> {
         }
     }
 
-    fn take_turns<'p>(&'p self, mut climber: Climber<'a>, report: &(dyn Fn(Weight) + Sync)) {
+    fn take_turns<'p>(&'p self, mut climber: Climber<'a>, patience: u64, report: &(dyn Fn(Weight) + Sync)) {
         let Self { graph, budget, records, run, .. } = *self;
         let (mut planners, mut tree, mut corridor) = (Vec::new(), None::<Tree<'p>>, None);
         let (mut turn, mut total) = (2 * FIRST_TURN, 0);
         let setup = if budget <= TINY_BUDGET { 50.0 } else { 3.0 };
         climber.hire(crew(graph, FLOW_NODES, run));
-        while !run.stopped() {
+        while total < patience && !run.stopped() {
             report(self.bound());
             total += turn;
             let [climbing, planning, branching] = self.shares(tree.as_ref().map(Tree::bound));

@@ -1,7 +1,9 @@
 //! A map and its options, checked and resolved into what each cell is.
 
 use super::Options;
-use crate::{Cell, Error, Map, Result};
+use crate::lists::NONE;
+use crate::map::Source;
+use crate::{Area, Cell, Error, Map, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Site {
@@ -42,10 +44,29 @@ pub(super) struct Problem<'a> {
     pub floor: usize,
     /// A protected cell that is lost before any wall is built.
     pub overrun: Option<usize>,
+    pub refuge: Option<usize>,
+    /// With pieces, the centre of each floor cell's piece.
+    pub centres: Option<Vec<u32>>,
 }
 
 fn is_floor(cell: Cell) -> bool {
     matches!(cell, Cell::Floor | Cell::Protected | Cell::Camera(_))
+}
+
+fn check_goal(options: &Options, protects: bool) -> Result<()> {
+    let (message, help) = match options {
+        Options { walls: Some(_), max_walls: Some(_), .. } => {
+            ("--walls and --max-walls contradict each other", "give only one of them")
+        }
+        Options { fewest: true, curve: true, .. } => {
+            ("--fewest and --curve ask different questions", "give only one of them")
+        }
+        Options { fewest: true, .. } if !protects => {
+            ("--fewest has nothing to keep safe", "add --protect AREA or --refuge POS, or mark cells with P")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(message, help))
 }
 
 impl<'a> Problem<'a> {
@@ -53,8 +74,8 @@ impl<'a> Problem<'a> {
         let site = |&cell: &Cell| match cell {
             Cell::Floor | Cell::Camera(_) => Site::Floor,
             Cell::Protected => Site::Protected,
-            Cell::Unknown => Site::Gap,
-            Cell::Wall => Site::Blocked,
+            Cell::Unknown if !map.solid_unknown => Site::Gap,
+            Cell::Unknown | Cell::Wall => Site::Blocked,
             Cell::Hazard => Site::Hazard,
         };
         let mut sites: Vec<Site> = map.cells().iter().map(site).collect();
@@ -65,37 +86,71 @@ impl<'a> Problem<'a> {
         for &area in &options.protect {
             map.cells_in("--protect", area, is_floor)?.into_iter().for_each(|i| sites[i] = Site::Protected);
         }
-        if options.walls.is_some() && options.max_walls.is_some() {
-            return Err(Error::new("--walls and --max-walls contradict each other", "give only one of them"));
-        }
-        let restricted = !options.no_build.is_empty() || sites.contains(&Site::Protected) || map.weights().is_some();
+        let refuge = options.refuge.map(|at| map.cells_in("--refuge", Area(at, at), is_floor)).transpose()?;
+        let refuge = refuge.map(|cells| cells[0]).inspect(|&cell| sites[cell] = Site::Protected);
+        let protects = sites.contains(&Site::Protected);
+        check_goal(options, protects)?;
+        let is_restricted = protects || !options.no_build.is_empty() || map.weights().is_some() || map.piece_side() > 1;
         let mut problem = Self {
             map,
             sites,
             diagonal: options.diagonal,
             from_edge: options.from_edge,
-            budget: options.walls.or(options.max_walls).unwrap_or(3),
-            exact: options.max_walls.is_none() && !restricted,
+            budget: options.walls.or(options.max_walls).unwrap_or(if options.fewest { usize::MAX } else { 3 }),
+            exact: options.max_walls.is_none() && !options.curve && !is_restricted,
             floor: 0,
             overrun: None,
+            refuge,
+            centres: None,
         };
         for &area in &options.source {
             let cells = map.cells_in("--source", area, |cell| is_floor(cell) || cell == Cell::Hazard)?;
             cells.into_iter().for_each(|i| problem.lose(i));
         }
         problem.floor = problem.sites.iter().filter(|site| site.is_floor()).count();
-        if problem.from_edge && problem.border().all(|i| problem.sites[i] == Site::Blocked) {
-            let help = "leave a gap in the border, or give the hazard's place with --source";
-            return Err(Error::new("--from-edge has no way in, because the whole border is wall", help));
+        if problem.from_edge && !problem.border_leads_to_floor() {
+            let help = "make a gap with --open AREA, or give the hazard's place with --source";
+            return Err(Error::new("--from-edge has no way in: walls close off all the floor from the border", help));
         }
         if let Some(length) = options.head_start {
             problem.spread((map.in_cells("--head-start", length)? + 1e-9) as usize);
         }
-        problem.check_budget()?;
+        problem.group_into_pieces();
         Ok(problem)
     }
 
-    fn check_budget(&mut self) -> Result<()> {
+    /// A piece takes a wall only if all of it can.
+    fn group_into_pieces(&mut self) {
+        self.centres = self.map.piece_centres(|cell| self.sites[cell].is_floor());
+        let Some(centres) = &self.centres else { return };
+        let floor = || centres.iter().enumerate().filter(|&(_, &centre)| centre != NONE);
+        let mut is_banned = vec![false; centres.len()];
+        floor().for_each(|(cell, &centre)| is_banned[centre as usize] |= self.sites[cell] != Site::Floor);
+        for (cell, &centre) in floor() {
+            if is_banned[centre as usize] && self.sites[cell] == Site::Floor {
+                self.sites[cell] = Site::NoBuild;
+            }
+        }
+    }
+
+    /// The cell that stands for this one's piece, or itself.
+    #[inline]
+    pub fn centre(&self, cell: usize) -> usize {
+        self.centres.as_ref().map(|centres| centres[cell]).filter(|&centre| centre != NONE).map_or(cell, |c| c as usize)
+    }
+
+    /// Refuses a question whose answer would only look like a success.
+    pub fn check_has_hazard(&self, options: &Options) -> Result<()> {
+        if self.map.source == Source::Terrain && !options.from_edge && !self.sites.contains(&Site::Hazard) {
+            let help = "say where it starts with --source AREA or --from-edge; --preview shows the positions";
+            return Err(Error::new("this map has no hazard", help));
+        }
+        Ok(())
+    }
+
+    /// Refuses a question that has no answer, and lowers the budget to what could be spent.
+    pub fn make_solvable(&mut self, options: &Options) -> Result<()> {
+        self.check_has_hazard(options)?;
         let room = self.sites.iter().filter(|&&site| site == Site::Floor).count();
         if self.exact && self.budget > room {
             return Err(Error::new(
@@ -105,6 +160,37 @@ impl<'a> Problem<'a> {
         }
         self.budget = self.budget.min(room);
         Ok(())
+    }
+
+    fn border_leads_to_floor(&self) -> bool {
+        let is_inside = |cell: usize| self.sites[cell].is_floor() || self.sites[cell] == Site::Hazard;
+        self.border().any(is_inside)
+            || !self.shortest_way(self.border(), |cell| self.sites[cell] == Site::Gap, is_inside).is_empty()
+    }
+
+    /// The cells from one of the `starts`, through those that are `open`, to the nearest `goal`. Empty if there is none.
+    pub fn shortest_way(
+        &self,
+        starts: impl Iterator<Item = usize>,
+        is_open: impl Fn(usize) -> bool,
+        is_goal: impl Fn(usize) -> bool,
+    ) -> Vec<usize> {
+        let mut came_from = vec![NONE; self.sites.len()];
+        let mut queue: std::collections::VecDeque<(usize, usize)> = starts.map(|cell| (cell, cell)).collect();
+        while let Some((cell, from)) = queue.pop_front() {
+            if came_from[cell] != NONE || !(is_open(cell) || is_goal(cell)) {
+                continue;
+            }
+            came_from[cell] = from as u32;
+            if is_goal(cell) {
+                let back = |&cell: &usize| Some(came_from[cell] as usize).filter(|&from| from != cell);
+                let mut way: Vec<usize> = std::iter::successors(Some(cell), back).collect();
+                way.reverse();
+                return way;
+            }
+            queue.extend(self.map.neighbours(cell, self.diagonal).map(|next| (next, cell)));
+        }
+        Vec::new()
     }
 
     fn lose(&mut self, index: usize) {

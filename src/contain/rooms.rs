@@ -12,8 +12,10 @@ pub(super) struct Rooms {
 
 impl Rooms {
     pub fn new(graph: &Graph) -> Self {
-        let plain = graph.nodes().filter(|&node| !graph.is_hub(node));
-        let in_the_open = plain.map(|node| graph.neighbours(node).len()).max().unwrap_or(0);
+        // Most nodes are in the open, and those at an edge have fewer neighbours.
+        let mut counts = [0usize; 10];
+        graph.nodes().for_each(|node| counts[graph.neighbours(node).len().min(9)] += 1);
+        let in_the_open = (4..9).max_by_key(|&degree| counts[degree]).unwrap_or(4);
         let clearance = graph.steps_from(|node| graph.is_exposed(node) || graph.neighbours(node).len() < in_the_open);
         let levels = clearance.iter().max().map_or(0, |&widest| widest as usize + 1);
         Self { by_clearance: Lists::grouped(levels, || clearance.iter().copied().zip(0..)) }

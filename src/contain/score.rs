@@ -3,38 +3,81 @@
 use super::problem::{Problem, Site};
 use crate::{Error, Position, Result, Score, State};
 
-pub(super) fn recount(problem: &Problem, walls: &[Position]) -> Result<Score> {
-    let map = problem.map;
+/// The map before anything spreads, its free floor as `floor`.
+pub(super) fn bare(problem: &Problem, floor: State) -> Score {
     let state = |site: &Site| match site {
-        Site::Floor | Site::NoBuild | Site::Protected => State::Safe,
+        Site::Floor | Site::NoBuild | Site::Protected => floor,
         Site::Gap => State::Unknown,
         Site::Blocked => State::Wall,
         Site::Hazard => State::Hazard,
     };
-    let mut cells: Vec<State> = problem.sites.iter().map(state).collect();
-    for (&at, number) in walls.iter().zip(1..) {
-        let fault = match map.get(at).map(|_| (problem.sites[map.index(at)], cells[map.index(at)])) {
-            None => "is off the map",
-            Some((_, State::Built)) => "is listed twice",
-            Some((Site::Floor, _)) => {
-                cells[map.index(at)] = State::Built;
-                continue;
-            }
-            Some((Site::NoBuild | Site::Protected, _)) => "is on floor that must stay open",
-            Some((Site::Hazard, _)) => "is where the hazard already is",
-            Some((Site::Gap | Site::Blocked, _)) => "is not on floor",
-        };
-        return Err(Error::new(format!("wall {number} at {at} {fault}"), "move it to a free floor cell"));
-    }
-    flood(problem, &mut cells);
-    Ok(Score { value: map.weigh(&cells, State::Safe), floor: problem.floor, cells })
+    Score { value: 0, floor: problem.floor, cells: problem.sites.iter().map(state).collect(), leak: Vec::new() }
 }
 
-/// Spreads along whole runs of a row at a time, which is several times faster than cell by cell.
-fn flood(problem: &Problem, cells: &mut [State]) {
+pub(super) fn mark_protected(problem: &Problem, cells: &mut [State]) {
+    for (state, _) in cells.iter_mut().zip(&problem.sites).filter(|&(_, &site)| site == Site::Protected) {
+        *state = if matches!(state, State::Safe | State::Floor) { State::Protected } else { *state };
+    }
+}
+
+/// The index of the first wall that cannot be built, and why.
+pub(super) fn first_illegal(problem: &Problem, walls: &[Position]) -> Option<(usize, String)> {
+    let (map, mut taken) = (problem.map, rustc_hash::FxHashSet::default());
+    walls.iter().enumerate().find_map(|(index, &at)| {
+        let fault = match map.get(at).map(|_| problem.sites[map.index(at)]) {
+            None => "is off the map",
+            Some(Site::Floor) if taken.insert(problem.centre(map.index(at))) => return None,
+            Some(Site::Floor) => "is where another wall already is",
+            Some(Site::NoBuild | Site::Protected) => "is on floor that must stay open",
+            Some(Site::Hazard) => "is where the hazard already is",
+            Some(Site::Gap | Site::Blocked) => "is not on floor",
+        };
+        Some((index, format!("wall {} at {at} {fault}", index + 1)))
+    })
+}
+
+pub(super) fn recount(problem: &Problem, walls: &[Position]) -> Result<Score> {
+    if let Some((_, fault)) = first_illegal(problem, walls) {
+        return Err(Error::new(fault, "move it to a free floor cell"));
+    }
+    let map = problem.map;
+    let mut score = bare(problem, State::Safe);
+    let cells = &mut score.cells;
+    walls.iter().for_each(|&at| cells[problem.centre(map.index(at))] = State::Built);
+    for cell in (0..cells.len()).take_while(|_| problem.centres.is_some()) {
+        cells[cell] = cells[problem.centre(cell)];
+    }
+    flood(problem, cells, problem.entries().collect(), [State::Lost, State::Crossed]);
+    if let Some(refuge) = problem.refuge {
+        let mut joined = cells.clone();
+        flood(problem, &mut joined, vec![refuge], [State::Protected; 2]);
+        cells
+            .iter_mut()
+            .zip(joined)
+            .filter(|(_, joined)| *joined == State::Safe)
+            .for_each(|(state, _)| *state = State::Apart);
+    }
+    score.value = map.weigh(cells, State::Safe);
+    if problem.sites.contains(&Site::Protected) {
+        let is_wet = |cell: usize| matches!(cells[cell], State::Lost | State::Crossed);
+        let is_loss = |cell: usize| is_wet(cell) && problem.sites[cell] == Site::Protected;
+        if (0..cells.len()).any(is_loss) {
+            score.leak = problem
+                .shortest_way(problem.entries(), is_wet, is_loss)
+                .into_iter()
+                .map(|cell| map.position(cell))
+                .collect();
+        }
+        mark_protected(problem, cells);
+    }
+    score.leak = problem.overrun.map_or(score.leak, |cell| vec![map.position(cell)]);
+    Ok(score)
+}
+
+/// Turns the floor and the unknown space that `seeds` reach into the two `marks`, a run of a row at a time.
+fn flood(problem: &Problem, cells: &mut [State], mut seeds: Vec<usize>, marks: [State; 2]) {
     let (cols, reach) = (problem.map.cols(), usize::from(problem.diagonal));
     let is_dry = |state: &State| matches!(state, State::Safe | State::Unknown);
-    let mut seeds: Vec<usize> = problem.entries().collect();
     while let Some(seed) = seeds.pop() {
         if !is_dry(&cells[seed]) {
             continue;
@@ -43,7 +86,7 @@ fn flood(problem: &Problem, cells: &mut [State]) {
         let start = seed - cells[row..seed].iter().rev().take_while(|state| is_dry(state)).count();
         let end = seed + cells[seed..row + cols].iter().take_while(|state| is_dry(state)).count();
         for state in &mut cells[start..end] {
-            *state = if *state == State::Safe { State::Lost } else { State::Crossed };
+            *state = marks[usize::from(*state == State::Unknown)];
         }
         let columns = (start - row).saturating_sub(reach)..(end - row + reach).min(cols);
         for next_row in [row.wrapping_sub(cols), row + cols].into_iter().filter(|&row| row < cells.len()) {

@@ -1,6 +1,7 @@
 //! The grid that both jobs are asked about.
 
 mod frame;
+mod pieces;
 mod place;
 
 pub use frame::Frame;
@@ -30,6 +31,14 @@ pub enum Cell {
     Protected,
     /// A camera to aim.
     Camera(CameraType),
+}
+
+impl Cell {
+    /// Whether it is floor or a mark on the floor.
+    #[inline]
+    pub(crate) fn is_open(self) -> bool {
+        !matches!(self, Self::Wall | Self::Unknown)
+    }
 }
 
 /// The five classic cameras, named by their lenses relative to the heading.
@@ -85,10 +94,17 @@ impl CameraType {
 pub struct Map {
     rows: usize,
     cols: usize,
-    cells: Vec<Cell>,
+    pub(crate) cells: Vec<Cell>,
     weights: Option<Vec<u32>>,
     frame: Option<Frame>,
+    piece_side: usize,
+    /// Whether unknown cells stop the hazard.
+    pub(crate) solid_unknown: bool,
     pub(crate) source: Source,
+    /// The files that it was read from, which no output may replace.
+    pub(crate) files: Vec<std::path::PathBuf>,
+    /// The greys of the drawing that it was read from.
+    pub(crate) backdrop: Option<Vec<u8>>,
 }
 
 /// What a map was read from, where that decides whether a question makes sense.
@@ -97,6 +113,8 @@ pub(crate) enum Source {
     /// Text, or cells given by a program.
     Marks,
     Digits,
+    /// A format that is not expected to mark cameras or hazards.
+    Terrain,
 }
 
 impl Map {
@@ -107,7 +125,23 @@ impl Map {
             let message = format!("a {rows}×{cols} map was given {} cells", cells.len());
             return Err(Error::new(message, format!("give {} cells, row by row", rows * cols)));
         }
-        Ok(Self { rows, cols, cells, weights: None, frame: None, source: Source::Marks })
+        let (weights, frame, solid_unknown, files, backdrop) = Default::default();
+        Ok(Self {
+            rows,
+            cols,
+            cells,
+            weights,
+            frame,
+            piece_side: 1,
+            solid_unknown,
+            source: Source::Marks,
+            files,
+            backdrop,
+        })
+    }
+
+    pub(crate) fn read_from(self, source: Source) -> Self {
+        Self { source, ..self }
     }
 
     pub(crate) fn check_size(rows: usize, cols: usize) -> Result<()> {

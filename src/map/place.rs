@@ -150,7 +150,10 @@ impl Map {
 
     fn frame_for(&self, flag: &str, value: impl Display) -> Result<Frame> {
         self.frame.ok_or_else(|| {
-            Error::new(format!("{flag} {value} is in metres, but the map has no scale"), "give it in cells")
+            Error::new(
+                format!("{flag} {value} is in metres, but the map has no scale"),
+                "give it in cells, or say how large a cell is with --scale",
+            )
         })
     }
 

@@ -3,27 +3,23 @@
 use super::Options;
 use super::row::{Alphabet, Fault, Style, fields, is_separator, number};
 use crate::map::Source;
-use crate::{Error, Job, MAX_CELLS, Map, Result};
+use crate::{Error, Job, MAX_CELLS, Map};
 
 const EXAMPLE: &str = "give an optional line `ROWS COLS`, then one row of cells a line";
 
-pub(super) fn parse(text: &str, job: Job, options: &Options) -> Result<Map> {
-    read(text, job, options).map_err(|(error, part)| {
-        let start = part.as_ptr() as usize - text.as_ptr() as usize;
-        error.at(text, start..start + part.len())
-    })
-}
-
 /// The lines that are not blank, whatever ends them.
-fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut start = 0;
     let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
     ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end]).filter(|l| !l.chars().all(is_separator))
 }
 
-fn read<'a>(text: &'a str, job: Job, options: &Options) -> std::result::Result<Map, Fault<'a>> {
+pub(super) fn parse<'a>(text: &'a str, job: Job, options: &Options) -> Result<Map, Fault<'a>> {
     if let Some(i) = memchr::memchr(0, text.as_bytes()) {
-        return Err((Error::new("this is binary data, not a map", "save the map as UTF-8 text"), &text[i..=i]));
+        return Err((
+            Error::new("this is binary data, not a map", "give text, a ROS .yaml, or a PNG, JPEG, PGM or BMP image"),
+            &text[i..=i],
+        ));
     }
     let body = lines(text).skip_while(|line| is_title(line));
     let Some(first) = body.clone().next() else {
@@ -34,9 +30,8 @@ fn read<'a>(text: &'a str, job: Job, options: &Options) -> std::result::Result<M
     };
     let digits = if options.occupancy { Style::Occupancy } else { Style::Digits(job) };
     let style = if is_text(body.clone()) { Style::Text } else { digits };
-    let mut map = read_body(&Alphabet::new(style), first, body)?;
-    map.source = if style == Style::Text { Source::Marks } else { Source::Digits };
-    Ok(map)
+    let source = if style == Style::Text { Source::Marks } else { Source::Digits };
+    Ok(read_body(&Alphabet::new(style), first, body)?.read_from(source))
 }
 
 /// Finds the size, if the `first` line of the `body` gives it, and reads the rows.
@@ -44,7 +39,7 @@ fn read_body<'a>(
     alphabet: &Alphabet,
     first: &'a str,
     body: impl Iterator<Item = &'a str> + Clone,
-) -> std::result::Result<Map, Fault<'a>> {
+) -> Result<Map, Fault<'a>> {
     let rest = body.clone().skip(1);
     let mut words = fields(first).map(whole_number);
     let (Some(Some(rows)), Some(Some(cols))) = (words.next(), words.next()) else {
@@ -123,7 +118,7 @@ fn read_rows<'a>(
     alphabet: &Alphabet,
     lines: impl Iterator<Item = &'a str>,
     size: Option<Size<'a>>,
-) -> std::result::Result<Map, Fault<'a>> {
+) -> Result<Map, Fault<'a>> {
     if let Some(size) = &size {
         Map::check_size(size.rows, size.cols).map_err(|error| (error, size.line))?;
     }
@@ -169,6 +164,6 @@ fn read_rows<'a>(
 
 const SIZE_HELP: &str = "make the size line `ROWS COLS` match the grid (a map two columns wide needs that line)";
 
-fn end_of(line: &str) -> &str {
+pub(super) fn end_of(line: &str) -> &str {
     &line[line.trim_end().len()..][..0]
 }

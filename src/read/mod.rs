@@ -1,27 +1,32 @@
-//! Turning files into maps.
+//! Turning files into maps, and saved plans back into cameras and walls. A map's format is told from its content.
 
+#[cfg(feature = "formats")]
+mod drawing;
 mod grid;
+mod moving_ai;
+mod options;
+#[cfg(feature = "formats")]
+mod plan;
+#[cfg(feature = "formats")]
+pub(crate) mod raster;
+#[cfg(feature = "formats")]
+mod ros;
 mod row;
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
+
+pub use options::Options;
+#[cfg(feature = "formats")]
+pub use plan::Plan;
 
 use crate::{Error, Job, Map, Result};
 
 /// The most bytes that an input may have: 256 MiB.
 pub const MAX_BYTES: u64 = 256 << 20;
 
-/// How to read a map. Fill it with `..Default::default()`, since fields will be added.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "cli", derive(clap::Args), group(skip), command(next_help_heading = "Reading the map"))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, rename_all = "kebab-case"))]
-pub struct Options {
-    /// In a grid of digits, 0 is floor and anything else is a wall
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub occupancy: bool,
-}
-
-/// Reads a grid of digits or a text map. The `job` says what the digits mean.
+/// Reads a grid of digits, a text map or a Moving AI map. The `job` says what the digits mean.
 ///
 /// ```
 /// use gridwarden::{Job, read};
@@ -31,23 +36,35 @@ pub struct Options {
 /// # Ok::<(), gridwarden::Error>(())
 /// ```
 pub fn text(text: &str, job: Job, options: &Options) -> Result<Map> {
-    grid::parse(text, job, options)
+    let map = if moving_ai::is_one(text) { moving_ai::parse(text) } else { grid::parse(text, job, options) };
+    options.apply(map.map_err(|(error, part)| error.at(text, part))?)
 }
 
-/// Reads a map from a stream, such as standard input.
+/// Reads a map of any format from a stream, such as standard input.
 pub fn stream(input: impl Read, job: Job, options: &Options) -> Result<Map> {
     let bytes = read_all(input, 0).map_err(|cause| Error::io("read the input", cause, "give a map file instead"))?;
-    from_bytes(&bytes, job, options)
+    check_length(bytes.len() as u64)?;
+    from_bytes(&bytes, Path::new(""), job, options)
 }
 
-/// Reads a map from a file.
+/// Reads a map of any format from a file.
 pub fn file(path: impl AsRef<Path>, job: Job, options: &Options) -> Result<Map> {
     let path = path.as_ref();
-    let unreadable = |cause| Error::io(format_args!("read {}", path.display()), cause, "give the path of a map file");
+    let bytes = load(path, "give the path of a map file")?;
+    let mut map = from_bytes(&bytes, path, job, options).map_err(|error| error.in_file(path))?;
+    map.files.push(path.to_owned());
+    Ok(map)
+}
+
+/// A whole file, if it is within the limit.
+fn load(path: &Path, help: &str) -> Result<Vec<u8>> {
+    let unreadable = |cause| Error::io(format_args!("read {}", path.display()), cause, help);
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     check_length(size)?;
-    from_bytes(&read_all(file, size).map_err(unreadable)?, job, options)
+    let bytes = read_all(file, size).map_err(unreadable)?;
+    check_length(bytes.len() as u64)?;
+    Ok(bytes)
 }
 
 fn read_all(input: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
@@ -63,7 +80,20 @@ fn check_length(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-fn from_bytes(bytes: &[u8], job: Job, options: &Options) -> Result<Map> {
-    check_length(bytes.len() as u64)?;
-    text(&encoding_rs::UTF_8.decode(bytes).0, job, options)
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+#[cfg_attr(not(feature = "formats"), expect(unused_variables))]
+fn from_bytes(bytes: &[u8], path: &Path, job: Job, options: &Options) -> Result<Map> {
+    #[cfg(feature = "formats")]
+    if raster::is_image(bytes) {
+        return options.apply(raster::parse(bytes, options)?);
+    }
+    let source = decode(bytes);
+    #[cfg(feature = "formats")]
+    if ros::is_one(&source, path) {
+        return options.apply(ros::parse(&source, path)?);
+    }
+    text(&source, job, options)
 }

@@ -7,5 +7,6 @@ mod run;
 
 pub(crate) use agenda::Agenda;
 pub use control::{Cancel, Control, Progress};
-pub use outcome::{Outcome, Score, State, Status};
+pub(crate) use outcome::check_curve_length;
+pub use outcome::{CurvePoint, MAX_CURVE, Outcome, Review, Score, State, Status};
 pub(crate) use run::{Locked, Run};

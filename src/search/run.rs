@@ -1,7 +1,7 @@
 //! A solve's view of its [`Control`]: the clock, the threads and the progress callback.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -11,42 +11,52 @@ use super::{Control, Progress};
 pub(crate) struct Run<'a> {
     control: &'a Control<'a>,
     start: Instant,
-    reserved_micros: AtomicU64,
+    /// Counted from the start.
+    deadline: Option<Duration>,
     is_concluded: AtomicBool,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
     pool: OnceLock<Option<rayon::ThreadPool>>,
     reported: Locked<Option<Progress>>,
 }
 
 impl<'a> Run<'a> {
     pub fn new(control: &'a Control<'a>) -> Self {
-        let (reserved_micros, is_concluded, pool, reported) = Default::default();
-        Self { control, start: Instant::now(), reserved_micros, is_concluded, pool, reported }
+        let (is_concluded, shared) = Default::default();
+        Self { control, start: Instant::now(), deadline: control.time_limit, is_concluded, shared }
     }
 
-    pub fn elapsed(&self) -> Duration {
-        self.start.elapsed()
+    /// Brings the deadline forward by enough to score a plan, which takes less than setting the problem up did.
+    pub fn reserve_time_for_scoring(&mut self) {
+        self.deadline = self.deadline.map(|deadline| deadline.saturating_sub(self.start.elapsed() / 2));
     }
 
-    /// Stops the search this much before the limit, to leave time for scoring the plan.
-    pub fn reserve(&self, time: Duration) {
-        self.reserved_micros.store(time.as_micros() as u64, Ordering::Relaxed);
+    /// A run for one question among several, with this share of the time that is left.
+    pub fn part(&self, share: f64) -> Self {
+        let share_of =
+            |deadline: Duration| deadline - deadline.saturating_sub(self.start.elapsed()).mul_f64(1.0 - share);
+        let (deadline, shared) = (self.deadline.map(share_of), self.shared.clone());
+        Self { deadline, is_concluded: false.into(), shared, ..*self }
     }
 
-    /// Stops every engine, because one of them has settled the question.
+    /// The share of the time that one of `left` questions can have, when all threads take questions.
+    pub fn share_of(&self, left: usize) -> f64 {
+        let threads = self.shared.pool.get().and_then(Option::as_ref).map_or(1, rayon::ThreadPool::current_num_threads);
+        (threads as f64 / left as f64).min(1.0)
+    }
+
+    /// Stops every engine on this run, because one of them has settled the question.
     pub fn conclude(&self) {
         self.is_concluded.store(true, Ordering::Relaxed);
     }
 
-    /// Takes back [`Self::conclude`], for the next question.
-    pub fn reopen(&self) {
-        self.is_concluded.store(false, Ordering::Relaxed);
-    }
-
     pub fn stopped(&self) -> bool {
-        let reserved = Duration::from_micros(self.reserved_micros.load(Ordering::Relaxed));
         self.control.cancel.is_cancelled()
             || self.is_concluded.load(Ordering::Relaxed)
-            || self.control.time_limit.is_some_and(|limit| self.elapsed() + reserved >= limit)
+            || self.deadline.is_some_and(|deadline| self.start.elapsed() >= deadline)
     }
 
     /// A generator for one of the solve's independent streams of random numbers.
@@ -58,7 +68,7 @@ impl<'a> Run<'a> {
     pub fn report(&self, value: u64, bound: u64) {
         let Some(callback) = self.control.progress else { return };
         let now = Progress { value, bound };
-        let mut last = self.reported.lock();
+        let mut last = self.shared.reported.lock();
         if last.replace(now) != Some(now) {
             callback(now);
         }
@@ -72,7 +82,7 @@ impl<'a> Run<'a> {
             let threads = self.control.threads.map_or(cores, usize::from).min(4 * cores);
             (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten()
         };
-        self.pool.get_or_init(start).as_ref()
+        self.shared.pool.get_or_init(start).as_ref()
     }
 
     pub fn threads(&self) -> usize {

@@ -3,13 +3,14 @@
 //! Each slice of each view splits the classes that it touches in two. A class is then a chain of such splits, so a cell
 //! in sight costs one step however many headings see it.
 
+use super::Camera;
 use super::fan::Fan;
 use super::model::{Aim, Model, Weight};
 use super::problem::{Problem, is_floor};
 use super::sight::Eye;
 use crate::lists::{Lists, NONE};
 use crate::search::Run;
-use crate::{Error, Result};
+use crate::{Error, Map, Result};
 
 /// The most cells in sight, summed over all places.
 const MOST_SIGHTINGS: usize = 4_000_000_000;
@@ -51,6 +52,8 @@ struct Splitter<'a> {
     problem: &'a Problem<'a>,
     fans: Vec<Fan>,
     class_of: Vec<u32>,
+    /// With pieces, each one's weight at its centre.
+    piece_weights: Option<Vec<u32>>,
     splits: Vec<Split>,
     sightings: Vec<Sighting>,
 }
@@ -64,9 +67,12 @@ impl Coverage {
             problem,
             fans: fans.collect(),
             class_of: problem.map.cells().iter().map(start).collect(),
+            piece_weights: piece_weights(problem.map),
             splits: Vec::with_capacity(128),
             sightings: Vec::with_capacity(4 * problem.places.len()),
         };
+        let weightless = splitter.class_of.iter_mut().zip(splitter.piece_weights.iter().flatten());
+        weightless.filter(|(_, weight)| **weight == 0).for_each(|(class, _)| *class = SETTLED);
         splitter.splits.resize(2, Split { parent: NONE, sighting: NONE, child: SETTLED });
         if !splitter.look_from_every_place(run)? {
             return Ok(None);
@@ -74,10 +80,21 @@ impl Coverage {
         splitter.into_coverage(run)
     }
 
-    /// The heading of a place's aim, unless it is idle.
-    pub fn heading(&self, problem: &Problem, place: usize, aim: Aim) -> Option<u16> {
-        self.fans[problem.places[place].rig].headings.get((aim - self.first_aims[place]) as usize).copied()
+    /// The camera of an aim, unless it is idle.
+    pub fn camera(&self, problem: &Problem, aim: Aim) -> Option<Camera> {
+        let place = self.first_aims.partition_point(|&first| first <= aim) - 1;
+        let headings = &self.fans[problem.places[place].rig].headings;
+        Some(problem.camera(place, *headings.get((aim - self.first_aims[place]) as usize)?))
     }
+}
+
+fn piece_weights(map: &Map) -> Option<Vec<u32>> {
+    let centres = map.piece_centres(|cell| is_floor(map.cells()[cell]))?;
+    let mut weights = vec![0; centres.len()];
+    for (cell, &centre) in centres.iter().enumerate().filter(|&(_, &centre)| centre != NONE) {
+        weights[centre as usize] += map.weight(cell);
+    }
+    Some(weights)
 }
 
 fn too_large() -> Error {
@@ -162,10 +179,11 @@ impl Splitter<'_> {
     }
 
     fn into_coverage(self, run: &Run) -> Result<Option<(Model, Coverage)>> {
-        let Self { problem, fans, class_of, splits, sightings } = self;
+        let Self { problem, fans, class_of, piece_weights, splits, sightings } = self;
         // The weights of a map add up to less than 2³¹.
         let mut weights = vec![0u32; splits.len()];
-        class_of.iter().enumerate().for_each(|(cell, &class)| weights[class as usize] += problem.map.weight(cell));
+        let weight = |cell: usize| piece_weights.as_ref().map_or(problem.map.weight(cell), |weights| weights[cell]);
+        class_of.iter().enumerate().for_each(|(cell, &class)| weights[class as usize] += weight(cell));
         drop(class_of);
         let at_stake = weights[UNSEEN as usize..].iter().map(|&weight| Weight::from(weight)).sum();
 

@@ -3,30 +3,44 @@
 use std::sync::atomic::AtomicUsize;
 
 use super::local_search;
-use super::model::{Aim, Model, Weight};
+use super::model::{Aim, Weight};
 use super::node::Node;
 use super::subproblem::Subproblem;
 use super::tree::Tree;
 use crate::search::Run;
 
+#[derive(Clone)]
 pub(super) struct Solution {
-    /// One for each group, in no order.
+    /// In no order. A group without one is idle.
     pub aims: Vec<Aim>,
     pub value: Weight,
     pub bound: Weight,
 }
 
+/// How far to go.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Depth {
+    /// Until the rounds on the whole model stall.
+    Root,
+    Proof,
+}
+
 /// Tells `report` of the best value and the bound as they improve.
-pub(super) fn solve(model: Model, run: &Run, report: &(dyn Fn(Weight, Weight) + Sync)) -> Solution {
-    let problem = Subproblem::new(model).presolved(run);
+pub(super) fn solve(
+    problem: Subproblem,
+    depth: Depth,
+    run: &Run,
+    report: &(dyn Fn(Weight, Weight) + Sync),
+) -> Solution {
+    let problem = problem.presolved(run);
     let Subproblem { model, lift, .. } = &problem;
     if model.groups.is_empty() {
         return Solution { aims: lift.aims(&[]).collect(), value: lift.settled, bound: lift.settled };
     }
-    run.among_threads(model.size() > super::node::HEAVY, || search(problem, run, report))
+    run.among_threads(model.size() > super::node::HEAVY, || search(problem, depth, run, report))
 }
 
-fn search(problem: Subproblem, run: &Run, report: &(dyn Fn(Weight, Weight) + Sync)) -> Solution {
+fn search(problem: Subproblem, depth: Depth, run: &Run, report: &(dyn Fn(Weight, Weight) + Sync)) -> Solution {
     let Subproblem { model, lift, .. } = &problem;
     let (best, bound) = (local_search::greedy(model, run), lift.settled + model.plain_bound());
     let mut root = Node::new(problem, best, bound);
@@ -35,7 +49,7 @@ fn search(problem: Subproblem, run: &Run, report: &(dyn Fn(Weight, Weight) + Syn
         report(root.value(), root.bound);
         root.tighten(-1, true, &mut random, run);
     }
-    if root.bound <= root.value() || run.stopped() {
+    if root.bound <= root.value() || depth == Depth::Root || run.stopped() {
         let aims = root.problem.lift.aims(&root.best.plan).collect();
         return Solution { aims, value: root.value(), bound: root.bound };
     }

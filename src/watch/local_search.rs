@@ -24,25 +24,33 @@ pub(super) fn round(model: &Model, shares: &[f32]) -> Vec<Aim> {
     plan
 }
 
-/// Starts with every group idle that can be, and adds the best aim while the budget lasts.
+/// Starts with every group idle that can be, adds the best aim while the budget lasts, and descends.
 pub(super) fn greedy(model: &Model, run: &Run) -> Cover {
+    let mut cover = build_up(model, run, |_, _| ());
+    descend(model, &mut cover, run);
+    cover
+}
+
+/// The greedy steps. Tells `added` of each aim and the value with it.
+pub(super) fn build_up(model: &Model, run: &Run, mut added: impl FnMut(Aim, Weight)) -> Cover {
     let first = |group: &std::ops::Range<Aim>| {
         group.clone().max_by_key(|&aim| (model.idle[aim as usize], model.gains[aim as usize]))
     };
     let mut cover = Cover::new(model, model.groups.iter().filter_map(first).collect());
-    if let Some(budget) = model.budget {
-        // Gains only fall as cameras are added, so an entry that is still up to date is the best.
-        let unused = (0..model.aims() as Aim).filter(|&aim| !model.idle[aim as usize]);
-        let mut queue: std::collections::BinaryHeap<_> = unused.map(|aim| (cover.gain(model, aim), aim)).collect();
-        while let Some((gain, aim)) = queue.pop().filter(|_| cover.in_use < budget && !run.stopped()) {
-            match cover.gain(model, aim) {
-                _ if !model.idle[cover.plan[model.group(aim)] as usize] => {}
-                now if now < gain => queue.push((now, aim)),
-                _ => cover.choose(model, aim),
+    let Some(budget) = model.budget else { return cover };
+    // Gains only fall as cameras are added, so an entry that is still up to date is the best.
+    let unused = (0..model.aims() as Aim).filter(|&aim| !model.idle[aim as usize]);
+    let mut queue: std::collections::BinaryHeap<_> = unused.map(|aim| (cover.gain(model, aim), aim)).collect();
+    while let Some((gain, aim)) = queue.pop().filter(|_| cover.in_use < budget && !run.stopped()) {
+        match cover.gain(model, aim) {
+            _ if !model.idle[cover.plan[model.group(aim)] as usize] => {}
+            now if now < gain => queue.push((now, aim)),
+            _ => {
+                cover.choose(model, aim);
+                added(aim, cover.value);
             }
         }
     }
-    descend(model, &mut cover, run);
     cover
 }
 

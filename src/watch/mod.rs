@@ -10,10 +10,12 @@
 //! # Ok::<(), gridwarden::Error>(())
 //! ```
 
+mod budgets;
 mod build;
 mod cover;
 mod cuts;
 mod engine;
+mod export;
 mod fan;
 mod local_search;
 mod model;
@@ -33,14 +35,21 @@ mod tests;
 mod tiny;
 mod tree;
 
+pub use export::export;
 pub use options::Options;
 pub use problem::MAX_PLACES;
 pub use score::score;
+#[cfg(feature = "formats")]
+pub(crate) use {problem::default_rig, score::look};
 
-use crate::search::Run;
-use crate::{CameraType, Control, Map, Outcome, Position, Result};
+use crate::search::{Run, check_curve_length};
+use crate::{CameraType, Cell, Control, CurvePoint, Map, Outcome, Position, Result, Review, Score, State, counted};
+use budgets::Budgets;
 use build::Coverage;
+use engine::{Depth, Solution};
+use model::Weight;
 use problem::Problem;
+use subproblem::Subproblem;
 
 /// A camera of a plan.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,20 +79,86 @@ impl Camera {
 /// # Errors
 /// If the options do not fit the map, or the model would not fit in memory.
 pub fn solve(map: &Map, options: &Options, control: &Control) -> Result<Outcome<Camera>> {
-    let run = Run::new(control);
+    let mut run = Run::new(control);
     let problem = Problem::new(map, options)?;
+    problem.check_has_places()?;
+    check_curve_length(problem.budget.filter(|_| options.curve).unwrap_or(0), "--cameras")?;
     let Some((model, coverage)) = Coverage::new(&problem, &run)? else {
         return Ok(Outcome::unknown(score(map, &[])?, 0));
     };
-    run.reserve(run.elapsed() / 2);
-    let blind = |covered| (coverage.at_stake - covered) as u64;
-    let mut solution = engine::solve(model, &run, &|value, bound| run.report(blind(value), blind(bound)));
-    solution.aims.sort_unstable();
-    let aims = solution.aims.into_iter().enumerate();
-    let aimed = aims.filter_map(|(place, aim)| Some(problem.camera(place, coverage.heading(&problem, place, aim)?)));
-    let cameras: Vec<Camera> = aimed.collect();
-    let score = score(map, &cameras)?;
-    let value = score.value;
-    assert!(value == blind(solution.value) && value >= blind(solution.bound), "the recount contradicts the search");
-    Ok(Outcome::found(cameras, score, value, blind(solution.bound)))
+    run.reserve_time_for_scoring();
+    let blind = |covered: Weight| (coverage.at_stake - covered) as u64;
+    let recount = |mut solution: Solution| {
+        solution.aims.sort_unstable();
+        let cameras: Vec<Camera> = solution.aims.iter().filter_map(|&aim| coverage.camera(&problem, aim)).collect();
+        let score = score(map, &cameras)?;
+        let (value, bound) = (score.value, blind(solution.bound));
+        assert!(value == blind(solution.value) && value >= bound, "the recount contradicts the search");
+        Ok(Outcome::found(cameras, score, value, bound))
+    };
+    let report = |value, bound| run.report(blind(value), blind(bound));
+    if options.curve {
+        let (points, last) = Budgets::new(model, &run).curve(&run, &report);
+        let point = |(budget, (value, bound))| CurvePoint { budget, value: Some(blind(value)), bound: blind(bound) };
+        return Ok(Outcome { curve: points.into_iter().enumerate().map(point).collect(), ..recount(last)? });
+    }
+    let Some(percent) = options.cover else {
+        return recount(engine::solve(Subproblem::new(model), Depth::Proof, &run, &report));
+    };
+    let most_blind = problem.most_blind(percent);
+    let (solution, fewest) = Budgets::new(model, &run).fewest(coverage.at_stake - most_blind as Weight, &run);
+    let Outcome { plan, score, bound: least_blind, .. } = recount(solution)?;
+    Ok(if score.value <= most_blind {
+        let count = plan.len() as u64;
+        Outcome::found(plan, score, count, fewest as u64)
+    } else if least_blind > most_blind {
+        let seen = 100.0 - 100.0 * least_blind as f64 / problem.total_weight() as f64;
+        let cameras = counted(problem.budget.unwrap_or(0), "camera");
+        let reason =
+            format!("{percent}% is out of reach; {cameras} can see at most {}%", (seen * 100.0).ceil() / 100.0);
+        Outcome::infeasible(self::score(map, &[])?, reason)
+    } else {
+        Outcome::unknown(self::score(map, &[])?, fewest as u64)
+    })
+}
+
+/// Shows how the map was read, with every place for a camera as [`State::Marked`].
+///
+/// # Errors
+/// If the options do not fit the map.
+pub fn preview(map: &Map, options: &Options) -> Result<Score> {
+    let mut score = score::bare(map, State::Floor);
+    Problem::new(map, options)?.places.iter().for_each(|place| score.cells[place.cell] = State::Marked);
+    Ok(score)
+}
+
+/// Judges a plan, which may use any floor cell and heading that the options do not forbid.
+///
+/// # Errors
+/// If the options do not fit the map. A fault of the plan is in the [`Review`].
+pub fn check(map: &Map, options: &Options, cameras: &[Camera]) -> Result<Review<Camera>> {
+    let problem = Problem::new(map, options)?;
+    let mut taken = rustc_hash::FxHashSet::default();
+    let fault = |(index, camera): (usize, &Camera)| {
+        let at = camera.position;
+        let fault = match map.get(at) {
+            None => "is off the map",
+            Some(Cell::Wall | Cell::Unknown) => "is not on floor",
+            Some(Cell::Camera(kind)) if kind != camera.kind => "is not of the type that the map marks there",
+            _ if problem.banned.get(map.index(at)) == Some(&true) => "is where --no-build forbids one",
+            _ if !taken.insert(at) => "is listed twice",
+            _ if options.cameras == Some(index) => "is one more than --cameras allows",
+            _ => return None,
+        };
+        Some((index, format!("camera {} at {at} {fault}", index + 1)))
+    };
+    let (legal, fault) = cameras.iter().enumerate().find_map(fault).unzip();
+    let score = score(map, &cameras[..legal.unwrap_or(cameras.len())])?;
+    let verdict = match (fault, options.cover) {
+        (Some(fault), _) => Err(fault),
+        (None, None) => Ok(score.value),
+        (None, Some(percent)) if score.value <= problem.most_blind(percent) => Ok(cameras.len() as u64),
+        (None, Some(percent)) => Err(format!("it sees less than the {percent}% that --cover asks for")),
+    };
+    Ok(Review { plan: cameras.to_vec(), verdict, score })
 }

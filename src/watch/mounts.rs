@@ -3,12 +3,12 @@
 use super::problem::is_floor;
 use crate::{Cell, Map, Position};
 
-/// Floor cells beside a wall or the map's edge, corners first, with no two in plain reach of each other closer than
+/// Floor cells beside a wall, unknown space or the map's edge, corners first, with no two in plain reach of each other closer than
 /// `spacing`. Distance is walked along the wall, so each side of a wall, and each room, gets its own places.
 pub(super) fn along_walls(map: &Map, spacing: f64, allowed: impl Fn(usize) -> bool) -> Vec<usize> {
     let is_solid = |at: Position, down: isize, right: isize| {
         let next = Position { row: at.row.wrapping_add_signed(down), col: at.col.wrapping_add_signed(right) };
-        matches!(map.get(next), None | Some(Cell::Wall))
+        !map.get(next).is_some_and(Cell::is_open)
     };
     // Looking further than one cell tells a room's corner from a step in a slanted or ragged wall.
     let depth = (spacing / 4.0).clamp(1.0, 8.0) as isize;
@@ -20,7 +20,7 @@ pub(super) fn along_walls(map: &Map, spacing: f64, allowed: impl Fn(usize) -> bo
         let beside = up || down || left || right;
         rim[cell] =
             beside || [(-1, -1), (-1, 1), (1, -1), (1, 1)].iter().any(|&(down, right)| is_solid(at, down, right));
-        if beside && allowed(cell) {
+        if beside && allowed(cell) && is_by_real_wall(map, cell, 2 * depth as usize - 1) {
             let (rows, cols) = (if up { 1 } else { -1 }, if left { 1 } else { -1 });
             let walls_run = (0..=depth).all(|i| is_solid(at, -rows, i * cols) && is_solid(at, i * rows, -cols));
             candidates.push((!(walls_run && up != down && left != right), cell));
@@ -50,4 +50,17 @@ pub(super) fn along_walls(map: &Map, spacing: f64, allowed: impl Fn(usize) -> bo
         }
     }
     places
+}
+
+/// Whether a cell is at the map's edge or by a wall of at least `size` cells. A speck in a scan cannot hold a camera.
+fn is_by_real_wall(map: &Map, cell: usize, size: usize) -> bool {
+    let is_solid = |&next: &usize| !map.cells()[next].is_open();
+    let (mut wall, mut done): (Vec<usize>, _) = (map.neighbours(cell, false).filter(is_solid).collect(), 0);
+    while let Some(&from) = wall.get(done).filter(|_| wall.len() < size) {
+        let fresh: Vec<usize> =
+            map.neighbours(from, true).filter(|next| is_solid(next) && !wall.contains(next)).collect();
+        wall.extend(fresh);
+        done += 1;
+    }
+    wall.len() >= size || map.neighbours(cell, false).count() < 4
 }

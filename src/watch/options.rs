@@ -28,4 +28,15 @@ pub struct Options {
     /// Use at most K of the places (default: all of them)
     #[cfg_attr(feature = "cli", arg(long, value_name = "K"))]
     pub cameras: Option<usize>,
+    /// Find the fewest cameras that see this share of the floor; the value is their number
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PERCENT", value_parser = percent))]
+    pub cover: Option<f64>,
+    /// Find the best value for each number of cameras up to K
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub curve: bool,
+}
+
+#[cfg(feature = "cli")]
+fn percent(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%').parse().map_err(|_| "give a percentage, like 90")
 }

@@ -8,20 +8,37 @@ use super::problem::{check_fov, is_floor};
 use super::sight::{Eye, Slice};
 use crate::{Cell, Error, Map, Result, Score, State};
 
+/// The map with no camera at work, its floor as `floor`.
+pub(super) fn bare(map: &Map, floor: State) -> Score {
+    let state = |&cell: &Cell| match cell {
+        _ if is_floor(cell) => floor,
+        Cell::Camera(_) => State::Marked,
+        Cell::Unknown => State::Unknown,
+        _ => State::Wall,
+    };
+    let cells: Vec<State> = map.cells().iter().map(state).collect();
+    Score { value: 0, floor: cells.iter().filter(|&&state| state == floor).count(), cells, leak: Vec::new() }
+}
+
 /// Counts the floor that `cameras` leave blind.
 ///
 /// # Errors
 /// If a camera is off the map, on a wall or has an impossible lens.
 pub fn score(map: &Map, cameras: &[Camera]) -> Result<Score> {
-    let unwatched = |&cell: &Cell| match cell {
-        _ if is_floor(cell) => State::Blind,
-        Cell::Camera(_) => State::Marked,
-        Cell::Unknown => State::Unknown,
-        _ => State::Wall,
+    let mut score = bare(map, State::Blind);
+    let cells = &mut score.cells;
+    look(map, cameras, |_, cell| cells[cell] = if cells[cell] == State::Blind { State::Seen } else { cells[cell] })?;
+    score.value = match map.piece_centres(|cell| is_floor(map.cells()[cell])) {
+        None => map.weigh(cells, State::Blind),
+        Some(centres) => {
+            map.weigh(&centres.iter().map(|&at| cells.get(at as usize)).collect::<Vec<_>>(), Some(&State::Blind))
+        }
     };
-    let mut cells: Vec<State> = map.cells().iter().map(unwatched).collect();
-    let floor = cells.iter().filter(|&&state| state == State::Blind).count();
-    let mut see = |cell: usize| cells[cell] = if cells[cell] == State::Blind { State::Seen } else { cells[cell] };
+    Ok(score)
+}
+
+/// Calls `see` once with each camera's index and each cell that it sees.
+pub(crate) fn look(map: &Map, cameras: &[Camera], mut see: impl FnMut(usize, usize)) -> Result<()> {
     let mut fans = FxHashMap::default();
     for (camera, number) in cameras.iter().zip(1..) {
         let Camera { position, heading, kind, fov, range } = *camera;
@@ -33,6 +50,7 @@ pub fn score(map: &Map, cameras: &[Camera]) -> Result<Score> {
         }
         check_fov(fov)?;
         let range = range.map(|range| map.in_cells("the range", crate::Length::Cells(range))).transpose()?;
+        let mut see = |cell: usize| see(number - 1, cell);
         let eye = Eye::new(map, position, range);
         see(map.index(position));
         if fov == 0.0 {
@@ -45,5 +63,5 @@ pub fn score(map: &Map, cameras: &[Camera]) -> Result<Score> {
             eye.look(slice, &mut see);
         }
     }
-    Ok(Score { value: map.weigh(&cells, State::Blind), floor, cells })
+    Ok(())
 }

@@ -78,7 +78,7 @@ impl<'a> Eye<'a> {
 
     #[inline]
     fn is_opaque(&self, index: usize) -> bool {
-        matches!(self.cells[index], Cell::Wall | Cell::Unknown)
+        !self.cells[index].is_open()
     }
 
     fn stride(&self, ray: usize) -> isize {

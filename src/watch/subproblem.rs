@@ -21,6 +21,10 @@ impl Lift {
         Self { origins: (0..model.aims() as Aim).collect(), chosen: Vec::new(), settled: 0 }
     }
 
+    pub fn origin(&self, aim: Aim) -> Aim {
+        self.origins[aim as usize]
+    }
+
     /// The first model's aims for a plan of the narrowed one, in no order.
     pub fn aims<'a>(&'a self, plan: &'a [Aim]) -> impl Iterator<Item = Aim> + 'a {
         plan.iter().map(|&aim| self.origins[aim as usize]).chain(self.chosen.iter().copied())

@@ -153,7 +153,9 @@ fn the_tree_keeps_a_valid_bound_and_ends_at_the_optimum() {
 fn the_engine_proves_the_optimum() {
     for_examples(1500, |model, _, run| {
         let best = optimum(&model);
-        let solution = engine::solve(model.clone(), run, &|value, bound| assert!((value..=bound).contains(&best)));
+        let solution = engine::solve(Subproblem::new(model.clone()), engine::Depth::Proof, run, &|value, bound| {
+            assert!((value..=bound).contains(&best))
+        });
         assert_eq!((solution.value, solution.bound, value(&model, &solution.aims)), (best, best, best));
     });
 }

@@ -2,25 +2,45 @@
 
 use serde::Serialize;
 
-use super::{Plan, Report};
-use crate::{Frame, Job, Position, Status, contain, read, watch};
+use super::{Finding, Plan, Report};
+use crate::{CurvePoint, Frame, Job, Position, Status, contain, read, watch};
 
 /// The version of the layout. Adding a field does not change it.
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
 struct Document<'a> {
     format: u32,
     problem: Job,
-    status: Status,
-    value: Option<u64>,
-    bound: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'a str>,
-    map: Shape,
-    options: Options<'a>,
     #[serde(flatten)]
-    plan: Items,
+    finding: Option<Verdict<'a>>,
+    map: Shape,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    options: Option<Options<'a>>,
+    #[serde(flatten)]
+    plan: Option<Items>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    curve: &'a [CurvePoint],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    leak: &'a [Position],
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Verdict<'a> {
+    Solved {
+        status: Status,
+        value: Option<u64>,
+        bound: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<&'a str>,
+    },
+    Checked {
+        legal: bool,
+        value: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<&'a String>,
+    },
 }
 
 #[derive(Serialize)]
@@ -92,21 +112,29 @@ impl Report<'_> {
                 (None, Some(options), Items::Walls(walls.iter().copied().map(place).collect()))
             }
         };
+        let finding = match self.finding {
+            Finding::Preview => None,
+            Finding::Solved { status, value, bound, reason, .. } => {
+                Some(Verdict::Solved { status, value, bound, reason })
+            }
+            Finding::Checked(verdict) => {
+                Some(Verdict::Checked { legal: verdict.is_ok(), value: self.value(), reason: verdict.as_ref().err() })
+            }
+        };
         let document = Document {
             format: FORMAT,
             problem: self.job(),
-            status: self.status,
-            value: self.value,
-            bound: self.bound,
-            reason: self.reason,
             map: Shape {
                 rows: self.map.rows(),
                 cols: self.map.cols(),
                 floor: self.score.floor,
                 frame: self.map.frame(),
             },
-            options: Options { watch, contain, reading: self.reading },
-            plan,
+            options: finding.is_some().then_some(Options { watch, contain, reading: self.reading }),
+            plan: finding.is_some().then_some(plan),
+            curve: self.curve(),
+            leak: &self.score.leak,
+            finding,
         };
         serde_json::to_string(&document).expect("every key is a string")
     }

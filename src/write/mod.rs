@@ -1,11 +1,21 @@
-//! Showing a result: as JSON, and as a picture and a summary for a terminal.
+//! Showing a result: on a terminal, and as JSON, CSV, SVG and PNG.
 
+mod canvas;
+mod chart;
+mod destination;
 mod json;
+mod marks;
+mod picture;
+mod raster;
 mod summary;
+mod table;
 mod terminal;
 
+pub use destination::{Destination, Format};
+pub(crate) use json::FORMAT;
+
 use crate::watch::Camera;
-use crate::{Job, Map, Outcome, Position, Score, Status, contain, read, watch};
+use crate::{CurvePoint, Job, Map, Outcome, Position, Result, Review, Score, Status, contain, read, watch};
 
 /// A question and its answer, ready to be written.
 ///
@@ -15,7 +25,8 @@ use crate::{Job, Map, Outcome, Position, Score, Status, contain, read, watch};
 /// let (reading, options) = Default::default();
 /// let map = read::text("1..", Job::Watch, &reading)?;
 /// let outcome = watch::solve(&map, &options, &Default::default())?;
-/// assert!(Report::watch(&map, &reading, &options, &outcome).json().contains(r#""heading":90"#));
+/// let report = Report::watch(&map, &reading, &options, &outcome);
+/// assert!(report.json().contains(r#""heading":90"#) && report.svg().contains("Proven optimal"));
 /// # Ok::<(), gridwarden::Error>(())
 /// ```
 #[derive(Clone, Copy)]
@@ -23,11 +34,8 @@ pub struct Report<'a> {
     map: &'a Map,
     reading: &'a read::Options,
     plan: Plan<'a>,
-    status: Status,
-    value: Option<u64>,
-    bound: u64,
     score: &'a Score,
-    reason: Option<&'a str>,
+    finding: Finding<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,46 +44,154 @@ enum Plan<'a> {
     Walls(&'a contain::Options, &'a [Position]),
 }
 
+#[derive(Clone, Copy)]
+enum Finding<'a> {
+    Preview,
+    Solved { status: Status, value: Option<u64>, bound: u64, curve: &'a [CurvePoint], reason: Option<&'a str> },
+    Checked(&'a std::result::Result<u64, String>),
+}
+
+/// What a [`Report`] is about: made from an [`Outcome`], a [`Review`], or the [`Score`] of a preview.
+pub struct Answer<'a, T>(&'a [T], &'a Score, Finding<'a>);
+
+impl<'a, T> From<&'a Outcome<T>> for Answer<'a, T> {
+    fn from(outcome: &'a Outcome<T>) -> Self {
+        let Outcome { status, value, bound, ref curve, ref reason, .. } = *outcome;
+        Self(&outcome.plan, &outcome.score, Finding::Solved { status, value, bound, curve, reason: reason.as_deref() })
+    }
+}
+
+impl<'a, T> From<&'a Review<T>> for Answer<'a, T> {
+    fn from(review: &'a Review<T>) -> Self {
+        Self(&review.plan, &review.score, Finding::Checked(&review.verdict))
+    }
+}
+
+impl<'a, T> From<&'a Score> for Answer<'a, T> {
+    fn from(preview: &'a Score) -> Self {
+        Self(&[], preview, Finding::Preview)
+    }
+}
+
 impl<'a> Report<'a> {
-    /// A report on [`watch::solve`].
+    /// A report on [`watch::solve`], [`watch::check`] or [`watch::preview`].
     pub fn watch(
         map: &'a Map,
         reading: &'a read::Options,
         options: &'a watch::Options,
-        outcome: &'a Outcome<Camera>,
+        answer: impl Into<Answer<'a, Camera>>,
     ) -> Self {
-        Self::new(map, reading, Plan::Cameras(options, &outcome.plan), outcome)
+        let Answer(cameras, score, finding) = answer.into();
+        Self { map, reading, plan: Plan::Cameras(options, cameras), score, finding }
     }
 
-    /// A report on [`contain::solve`].
+    /// A report on [`contain::solve`], [`contain::check`] or [`contain::preview`].
     pub fn contain(
         map: &'a Map,
         reading: &'a read::Options,
         options: &'a contain::Options,
-        outcome: &'a Outcome<Position>,
+        answer: impl Into<Answer<'a, Position>>,
     ) -> Self {
-        Self::new(map, reading, Plan::Walls(options, &outcome.plan), outcome)
+        let Answer(walls, score, finding) = answer.into();
+        Self { map, reading, plan: Plan::Walls(options, walls), score, finding }
     }
 
-    fn new<T>(map: &'a Map, reading: &'a read::Options, plan: Plan<'a>, outcome: &'a Outcome<T>) -> Self {
-        let Outcome { status, value, bound, ref score, ref reason, .. } = *outcome;
-        Self { map, reading, plan, status, value, bound, score, reason: reason.as_deref() }
-    }
-
-    /// What was proven.
-    pub fn status(&self) -> Status {
-        self.status
-    }
-
-    /// The plan's value, if there is a plan.
+    /// The value, if there is a legal plan.
     pub fn value(&self) -> Option<u64> {
-        self.value
+        match self.finding {
+            Finding::Preview => None,
+            Finding::Solved { value, .. } => value,
+            Finding::Checked(verdict) => verdict.as_ref().ok().copied(),
+        }
+    }
+
+    /// Whether there is no plan, or the checked plan is at fault.
+    pub fn is_failure(&self) -> bool {
+        !matches!(self.finding, Finding::Preview) && self.value().is_none()
+    }
+
+    /// Whether the reader must be told the [verdict](Self::verdict): there is no legal plan, or a value is unproven.
+    pub fn has_caveat(&self) -> bool {
+        self.is_failure()
+            || matches!(self.finding, Finding::Solved { status: Status::Feasible, .. })
+            || self.unproven_points() > 0
+    }
+
+    /// The contents of a file. A curve is written as a chart or a table, and a preview as a PNG is the exact reading.
+    ///
+    /// # Errors
+    /// If the format is [`Format::Lp`], which a job's `export` writes.
+    pub fn bytes(&self, format: Format) -> Result<Vec<u8>> {
+        Ok(match format {
+            Format::Json => (self.json() + "\n").into_bytes(),
+            Format::Csv => self.csv().into_bytes(),
+            Format::Svg => self.svg().into_bytes(),
+            Format::Png if matches!(self.finding, Finding::Preview) => raster::reading(self.map),
+            Format::Png => canvas::to_png(&self.svg()),
+            Format::Lp => return Err(crate::Error::new("a plan is not a model", "write an .lp file with --export")),
+        })
+    }
+
+    /// The plan over the map or, for a curve, its chart.
+    pub fn svg(&self) -> String {
+        if self.curve().is_empty() { picture::draw(self) } else { chart::draw(self) }
+    }
+
+    /// The curve, if one was asked for.
+    pub fn curve(&self) -> &'a [CurvePoint] {
+        if let Finding::Solved { curve, .. } = self.finding { curve } else { &[] }
+    }
+
+    fn unproven_points(&self) -> usize {
+        self.curve().iter().filter(|point| point.value.is_some_and(|value| value != point.bound)).count()
     }
 
     fn job(&self) -> Job {
         match self.plan {
             Plan::Cameras(..) => Job::Watch,
             Plan::Walls(..) => Job::Contain,
+        }
+    }
+
+    /// The cameras that stand on floor, which is all of them unless a checked plan is at fault.
+    fn cameras(&self) -> &'a [Camera] {
+        let Plan::Cameras(_, cameras) = self.plan else { return &[] };
+        let stands = |camera: &&Camera| self.map.get(camera.position).is_some_and(crate::Cell::is_open);
+        &cameras[..cameras.iter().take_while(stands).count()]
+    }
+
+    /// The walls on the map, in runs that touch. They are numbered in this order, unless a checked plan gave its own.
+    fn barriers(&self) -> Vec<Vec<Position>> {
+        let Plan::Walls(_, walls) = self.plan else { return Vec::new() };
+        let reach = 2 * self.map.piece_side() - 1;
+        let touch = |a: &Position, b: &Position| a.row.abs_diff(b.row) <= reach && a.col.abs_diff(b.col) <= reach;
+        if matches!(self.finding, Finding::Checked(_)) {
+            let on_map = walls.iter().take_while(|&&at| self.map.get(at).is_some()).count();
+            return walls[..on_map].chunk_by(touch).map(<[Position]>::to_vec).collect();
+        }
+        let mut left: std::collections::BTreeSet<Position> = walls.iter().copied().collect();
+        let mut barriers = Vec::new();
+        while let Some(first) = left.pop_first() {
+            let (mut barrier, mut front) = (Vec::new(), vec![first]);
+            while let Some(at) = front.pop() {
+                barrier.push(at);
+                for row in at.row.saturating_sub(reach)..=at.row + reach {
+                    let near =
+                        Position { row, col: at.col.saturating_sub(reach) }..=Position { row, col: at.col + reach };
+                    let near: Vec<Position> = left.range(near).copied().collect();
+                    front.extend(near.into_iter().filter(|next| left.remove(next)));
+                }
+            }
+            barriers.push(barrier);
+        }
+        barriers
+    }
+
+    /// An amount of floor, in square metres if the map has a scale.
+    fn area(&self, cells: usize) -> String {
+        match self.map.frame() {
+            Some(frame) => format!("{:.1}\u{a0}m²", cells as f64 * frame.resolution().powi(2)),
+            None => crate::counted(cells, "cell"),
         }
     }
 }

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Plan, Report};
+use super::{Finding, Report};
 use crate::watch::Camera;
-use crate::{Cell, State};
+use crate::{Cell, Position, State};
 
 const ARROWS: [char; 8] = ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'];
 
@@ -22,9 +22,12 @@ fn look(state: State) -> Look {
     let (glyphs, style, name) = match state {
         State::Wall => (['█'; 2], AnsiColor::BrightBlack.on_default(), "wall"),
         State::Unknown => ([' '; 2], Style::new(), ""),
+        State::Floor => (['·', ' '], Style::new(), "floor"),
+        State::Protected => (['P'; 2], AnsiColor::Green.on_default().bold(), "protected"),
+        State::Apart => (['-', ' '], Style::new().dimmed(), "not joined to the refuge"),
         State::Seen => (['·', ' '], AnsiColor::Blue.on_default(), "seen"),
         State::Blind => (['░'; 2], AnsiColor::Yellow.on_default(), "blind"),
-        State::Marked => (['o', ' '], Style::new().dimmed(), "unused place"),
+        State::Marked => (['o', ' '], AnsiColor::Cyan.on_default(), "camera place"),
         State::Safe => (['·', ' '], AnsiColor::Blue.on_default(), "safe"),
         State::Lost => (['░'; 2], AnsiColor::Yellow.on_default(), "lost"),
         State::Built => (['#'; 2], AnsiColor::Cyan.on_default().bold().invert(), "new wall"),
@@ -46,6 +49,7 @@ fn most_telling(block: impl Iterator<Item = State>) -> State {
     let rank = |&(state, count): &(State, usize)| match state {
         State::Built => usize::MAX,
         State::Hazard => usize::MAX - 1,
+        State::Protected | State::Marked => usize::MAX - 2,
         State::Wall => 5 * count,
         _ => 2 * count,
     };
@@ -56,7 +60,8 @@ impl Report<'_> {
     /// A picture with a legend, shrunk to fit `width` × `height` characters. It holds ANSI colours.
     pub fn picture(&self, width: usize, height: usize) -> String {
         let (rows, cols) = (self.map.rows(), self.map.cols());
-        let (width, height) = (width.max(2), height.saturating_sub(1).max(1));
+        let gutter = if matches!(self.finding, Finding::Preview) { rows.to_string().len() + 1 } else { 0 };
+        let (width, height) = (width.saturating_sub(gutter).max(2), height.saturating_sub(1 + gutter.min(1)).max(1));
         // Characters are twice as tall as wide. A map that fits only one character a cell is stretched, not shrunk.
         let tall = rows.div_ceil(height).max(if cols <= width { 1 } else { 2 * cols.div_ceil(width) });
         let wide = (tall / 2).max(cols.div_ceil(width));
@@ -68,15 +73,23 @@ impl Report<'_> {
             look(most_telling(lines.flat_map(|line| line[left..].iter().take(wide).copied())))
         };
         let mut looks: Vec<Look> = (0..rows.div_ceil(tall) * across).map(block).collect();
-        if let Plan::Cameras(_, cameras) = self.plan {
-            for camera in cameras {
-                looks[camera.position.row / tall * across + camera.position.col / wide] = self.camera_look(camera);
-            }
-        }
+        let spot = |at: Position| at.row / tall * across + at.col / wide;
+        self.cameras().iter().for_each(|camera| looks[spot(camera.position)] = self.camera_look(camera));
+        let leak =
+            Look { glyphs: ['!'; 2], style: AnsiColor::Magenta.on_default().bold(), name: "the hazard's way in" };
+        self.score.leak.iter().for_each(|&at| looks[spot(at)] = leak);
 
         let mut text = String::new();
+        if gutter > 0 {
+            let room = (cols.to_string().len() + 1).div_ceil(glyphs).next_multiple_of(5);
+            let labels = (0..across).step_by(room).map(|block| format!("{:<1$}", block * wide, room * glyphs));
+            _ = writeln!(text, "{:gutter$}{}", "", String::from_iter(labels).trim_end());
+        }
         let mut legend: Vec<Look> = Vec::new();
-        for line in looks.chunks(across) {
+        for (index, line) in looks.chunks(across).enumerate() {
+            if gutter > 0 {
+                _ = write!(text, "{:>1$} ", index * tall, gutter - 1);
+            }
             for run in line.chunk_by(|a, b| a.style == b.style) {
                 let run_text: String = run.iter().flat_map(|look| &look.glyphs[..glyphs]).collect();
                 _ = write!(text, "{0}{run_text}{0:#}", run[0].style);

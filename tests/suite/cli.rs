@@ -1,4 +1,5 @@
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use gridwarden::Cell;
@@ -14,8 +15,12 @@ pub struct Ran {
 }
 
 fn start(args: &str) -> Child {
+    start_in(Path::new(env!("CARGO_MANIFEST_DIR")), args)
+}
+
+fn start_in(folder: &Path, args: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gridwarden"));
-    command.args(args.split_whitespace()).current_dir(env!("CARGO_MANIFEST_DIR")).env_remove("CLICOLOR_FORCE");
+    command.args(args.split_whitespace()).current_dir(folder).env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -34,6 +39,27 @@ pub fn run(args: &str, input: &str) -> Ran {
     let mut child = start(args);
     feed(&mut child, input);
     finish(child)
+}
+
+/// A scratch folder to run the binary in.
+pub struct Folder(pub tempfile::TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+        Self(folder)
+    }
+
+    pub fn run(&self, args: &str) -> Ran {
+        let mut child = start_in(self.0.path(), args);
+        feed(&mut child, "");
+        finish(child)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
 }
 
 pub fn run_json(args: &str, input: &str) -> Value {

@@ -1,9 +1,9 @@
 use gridwarden::Cell::{Floor, Hazard, Unknown, Wall};
 use gridwarden::contain::{self, Options};
-use gridwarden::{Cell, Job, Length, Map, Status, read};
+use gridwarden::{Cell, Job, Length, Map, Position, Status, read};
 use proptest::prelude::*;
 
-use crate::oracle::Spread;
+use crate::oracle::{self, Spread};
 use crate::support::*;
 
 const CLASSIC: &[Cell] = &[Floor, Floor, Floor, Floor, Floor, Floor, Wall, Wall, Hazard];
@@ -17,17 +17,22 @@ fn value(map: &Map, walls: usize, threads: usize, seed: u64) -> u64 {
 }
 
 /// A small map, and any mix of the rules of spreading and building.
-fn questions() -> impl Strategy<Value = (Map, Spread)> {
+pub fn questions() -> impl Strategy<Value = (Map, Spread)> {
     let rules = (any::<bool>(), prop::bool::weighted(0.2), prop_oneof![3 => Just(0), 1 => 1..3usize]);
-    (sometimes_weighted(maps(4, 6, TERRAIN)), rules, [picks(1), picks(2), picks(6)]).prop_map(|(map, rules, picked)| {
-        let (diagonal, from_edge, head_start) = rules;
-        let [sources, protect, no_build] = picked.map(|picks| floor_at(&map, &picks));
-        let from_edge = from_edge && map.cells()[0] != Wall;
-        (map, Spread { diagonal, from_edge, head_start, sources, protect, no_build })
-    })
+    (sometimes_weighted(maps(4, 6, TERRAIN)), rules, [picks(1), picks(2), picks(6), picks(1)]).prop_map(
+        |(map, rules, picked)| {
+            let (diagonal, from_edge, head_start) = rules;
+            let [sources, protect, no_build, refuge] = picked.map(|picks| floor_at(&map, &picks));
+            let from_edge = from_edge && map.cells()[0] == Floor;
+            (
+                map,
+                Spread { diagonal, from_edge, head_start, sources, protect, no_build, refuge: refuge.first().copied() },
+            )
+        },
+    )
 }
 
-fn options_of(spread: &Spread) -> Options {
+pub fn options_of(spread: &Spread) -> Options {
     Options {
         source: areas(&spread.sources),
         from_edge: spread.from_edge,
@@ -35,6 +40,7 @@ fn options_of(spread: &Spread) -> Options {
         diagonal: spread.diagonal,
         protect: areas(&spread.protect),
         no_build: areas(&spread.no_build),
+        refuge: spread.refuge.map(Into::into),
         ..Options::default()
     }
 }
@@ -66,6 +72,39 @@ proptest! {
             let fewer = [&outcome.plan[..skipped], &outcome.plan[skipped + 1..]].concat();
             prop_assert!(spread.safe(&map, &fewer) < most, "wall {} is not needed", outcome.plan[skipped]);
         }
+        prop_assert_eq!(contain::check(&map, &options, &outcome.plan).unwrap().verdict.ok(), most);
+    }
+
+    #[test]
+    fn curves_and_fewest_walls_match_exhaustive_search((map, spread) in questions()) {
+        let by_count: Vec<Option<u64>> = (0..=4).map(|count| spread.most_safe(&map, count)).collect();
+        let options = Options { walls: Some(4), curve: true, ..options_of(&spread) };
+        let outcome = contain::solve(&map, &options, &on_threads(1, 0)).unwrap();
+        prop_assert_eq!(outcome.value, by_count.iter().copied().max().unwrap());
+        for point in outcome.curve {
+            let most = by_count[..=point.budget].iter().copied().max().unwrap();
+            prop_assert_eq!((point.value, point.bound), (most, most.unwrap_or(0)));
+        }
+        if !spread.protect.is_empty() || spread.refuge.is_some() {
+            let options = Options { fewest: true, ..options_of(&spread) };
+            let outcome = contain::solve(&map, &options, &on_threads(1, 0)).unwrap();
+            let found = outcome.value.map(|count| (count as usize, Some(outcome.score.value)));
+            match by_count.iter().position(Option::is_some) {
+                Some(count) => prop_assert_eq!(found, Some((count, by_count[count]))),
+                None => prop_assert!(found.map_or(!outcome.score.leak.is_empty(), |(count, _)| count > 4)),
+            }
+        }
+    }
+
+    #[test]
+    fn walls_on_pieces_match_exhaustive_search(map in maps(6, 6, TERRAIN), side in 2..4usize, diagonal: bool) {
+        let map = map.with_pieces(side);
+        let options = Options { max_walls: Some(2), diagonal, ..Options::default() };
+        let spread = Spread { diagonal, ..Spread::default() };
+        let pieces: Vec<Vec<Position>> = oracle::pieces(&map, side).into_iter().chain([Vec::new()]).collect();
+        let pairs = pieces.iter().enumerate().flat_map(|(i, a)| pieces[i..].iter().map(move |b| [&a[..], b].concat()));
+        let most = pairs.filter_map(|walls| spread.safe(&map, &walls)).max();
+        prop_assert_eq!(contain::solve(&map, &options, &on_threads(1, 0)).unwrap().value, most);
     }
 }
 

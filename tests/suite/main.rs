@@ -3,6 +3,9 @@
 mod cli;
 mod contain;
 mod control;
+mod export;
+mod files;
+mod maps;
 mod oracle;
 mod read;
 mod support;

@@ -68,6 +68,7 @@ pub struct Spread {
     pub sources: Vec<Position>,
     pub protect: Vec<Position>,
     pub no_build: Vec<Position>,
+    pub refuge: Option<Position>,
 }
 
 impl Spread {
@@ -102,7 +103,8 @@ impl Spread {
 
     /// The cells that may take a wall.
     pub fn sites(&self, map: &Map) -> Vec<Position> {
-        let banned = [self.start(map), self.protect.clone(), self.no_build.clone()].concat();
+        let banned =
+            [self.start(map), self.protect.clone(), self.no_build.clone(), Vec::from_iter(self.refuge)].concat();
         positions(map).filter(|at| map.get(*at) == Some(Cell::Floor) && !banned.contains(at)).collect()
     }
 
@@ -110,7 +112,11 @@ impl Spread {
     pub fn safe(&self, map: &Map, walls: &[Position]) -> Option<u64> {
         let lost = self.after(map, self.start(map), walls, usize::MAX);
         let is_safe = |at: &Position| map.get(*at) == Some(Cell::Floor) && !lost.contains(at) && !walls.contains(at);
-        self.protect.iter().all(is_safe).then(|| positions(map).filter(is_safe).map(|at| weight(map, at)).sum())
+        let inner = Self { diagonal: self.diagonal, ..Self::default() };
+        let joined = self.refuge.map(|refuge| inner.after(map, vec![refuge], walls, usize::MAX));
+        let counts = |at: &Position| is_safe(at) && joined.as_ref().is_none_or(|joined| joined.contains(at));
+        let is_legal = self.protect.iter().chain(&self.refuge).all(is_safe);
+        is_legal.then(|| positions(map).filter(counts).map(|at| weight(map, at)).sum())
     }
 
     /// The most safe weight with exactly `count` walls, or `None` if no such plan exists.
@@ -129,4 +135,16 @@ impl Spread {
         }
         best(self, map, &self.sites(map), &mut Vec::new(), count)
     }
+}
+
+/// The joined floor within each square.
+pub fn pieces(map: &Map, side: usize) -> Vec<Vec<Position>> {
+    let mut pieces: Vec<Vec<Position>> = Vec::new();
+    for at in positions(map).filter(|&at| map.get(at) == Some(Cell::Floor)) {
+        let square = |at: Position| (at.row / side, at.col / side);
+        let joins = |&other: &Position| square(other) == square(at) && Spread::default().touch(at, other);
+        let joined = pieces.extract_if(.., |piece| piece.iter().any(joins)).flatten().chain([at]).collect();
+        pieces.push(joined);
+    }
+    pieces
 }

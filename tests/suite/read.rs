@@ -75,7 +75,7 @@ fn faults_are_named_with_their_line_and_column() {
 
 #[test]
 fn occupancy_makes_every_other_number_a_wall() {
-    let options = read::Options { occupancy: true };
+    let options = read::Options { occupancy: true, ..Default::default() };
     assert_eq!(read::text("0 100 -1 1", Job::Watch, &options).unwrap().cells(), [Floor, Wall, Wall, Wall]);
 }
 

@@ -7,13 +7,13 @@ use proptest::prelude::*;
 use crate::oracle;
 use crate::support::*;
 
-const TERRAIN: &[Cell] = &[Floor, Floor, Floor, Floor, Wall, Unknown];
+pub const TERRAIN: &[Cell] = &[Floor, Floor, Floor, Floor, Wall, Unknown];
 const CLASSIC: &[Cell] = &[Floor, Floor, Floor, Floor, Wall];
 pub const CAMERAS: [Cell; 5] =
     [Cell::Camera(Single), Cell::Camera(Opposite), Cell::Camera(Corner), Cell::Camera(Triple), Cell::Camera(Cross)];
 
 /// Marks up to `most` cells of each map as cameras.
-fn with_cameras(maps: impl Strategy<Value = Map>, most: usize) -> impl Strategy<Value = Map> {
+pub fn with_cameras(maps: impl Strategy<Value = Map>, most: usize) -> impl Strategy<Value = Map> {
     let marks = prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&CAMERAS[..])), 0..=most);
     (maps, marks).prop_map(|(map, marks)| {
         let mut cells = map.cells().to_vec();
@@ -86,6 +86,41 @@ proptest! {
         prop_assert_eq!(outcome.status, Status::Optimal);
         prop_assert!(outcome.plan.len() <= cameras.unwrap_or(9));
         prop_assert!(outcome.plan.iter().all(|camera| places.iter().flatten().any(|legal| legal == camera)));
+    }
+
+    #[test]
+    fn curves_and_cover_match_exhaustive_search(
+        map in with_cameras(maps(8, 8, TERRAIN), 6),
+        (fov, cameras, percent) in (prop::option::of(fovs()), prop::option::of(0..7usize), 0..=100u64),
+    ) {
+        let options = Options { fov, cameras, step: Some(90), ..Options::default() };
+        let places = places(&map, &options, &[], &[]);
+        let most = cameras.unwrap_or(9).min(places.len());
+        let least: Vec<u64> = (0..=most).map(|budget| oracle::least_blind(&map, &places, budget)).collect();
+        let curve = watch::solve(&map, &Options { curve: true, ..options.clone() }, &on_threads(1, 0)).unwrap().curve;
+        prop_assert!(curve.iter().all(|point| point.value == Some(point.bound)));
+        prop_assert_eq!(&curve.iter().map(|point| point.bound).collect::<Vec<_>>(), &least);
+
+        let options = Options { cover: Some(percent as f64), ..options };
+        let outcome = watch::solve(&map, &options, &on_threads(1, 0)).unwrap();
+        let fewest = (0..).zip(&least).find(|(_, blind)| 100 * (least[0] - *blind) >= percent * least[0]).map(|at| at.0);
+        prop_assert_eq!(outcome.value, fewest);
+        prop_assert_eq!(outcome.status, if fewest.is_some() { Status::Optimal } else { Status::Infeasible });
+        prop_assert_eq!(watch::check(&map, &options, &outcome.plan).unwrap().verdict.ok(), fewest);
+    }
+
+    #[test]
+    fn a_piece_is_seen_when_its_most_central_cell_is(map in with_cameras(maps(9, 9, TERRAIN), 3), side in 2..5usize) {
+        let mut weights = vec![0; map.cells().len()];
+        for piece in oracle::pieces(&map, side) {
+            let apart = |a: &Position, b: &Position| a.row.abs_diff(b.row).pow(2) + a.col.abs_diff(b.col).pow(2);
+            let centre = piece.iter().min_by_key(|at| (piece.iter().map(|to| apart(at, to)).sum::<usize>(), **at));
+            weights[centre.unwrap().row * map.cols() + centre.unwrap().col] = piece.len() as u32;
+        }
+        let options = Options { fov: Some(80.0), step: Some(90), ..Options::default() };
+        let places = places(&map, &options, &[], &[]);
+        let least = oracle::least_blind(&map.clone().with_weights(weights).unwrap(), &places, 3);
+        prop_assert_eq!(value(&map.with_pieces(side), &options, 1, 0), least);
     }
 
     #[test]

@@ -15,23 +15,27 @@ Examples:
   gridwarden contain office.txt --walls 10 --time-limit 5 --json";
 
 const WATCH_HELP: &str = "\
-The map is digits or text, one row a line, after an optional line `ROWS COLS`.
+The map is a drawing (PNG, JPEG, PGM, BMP), a ROS .yaml, a Moving AI .map, or a grid of digits or text
+with one row a line after an optional line `ROWS COLS`.
   digits: 0 floor, 6 wall, 1 to 5 a camera        text: . floor, # wall, 1 to 5 a camera
   types:  1 ahead, 2 ahead and behind, 3 ahead and right, 4 all but behind, 5 all four ways
 
 Examples:
   gridwarden watch < input.txt                   print the fewest blind cells
   gridwarden watch office.txt --fov 90 --range 15
-  gridwarden watch office.txt --mounts-every 4 --range 12 --cameras 5 --json";
+  gridwarden watch office.txt --mounts-every 4 --range 12 --cameras 5 --json
+  gridwarden watch floor.png --scale 0.05m --cell 0.25m --mounts-every 2m --range 12m --cover 90 -o plan.png";
 
 const CONTAIN_HELP: &str = "\
-The map is digits or text, one row a line, after an optional line `ROWS COLS`.
+The map is a drawing (PNG, JPEG, PGM, BMP), a ROS .yaml, a Moving AI .map, or a grid of digits or text
+with one row a line after an optional line `ROWS COLS`.
   digits: 0 floor, 1 wall, 2 hazard               text: . floor, # wall, * hazard, P floor to protect
 
 Examples:
   gridwarden contain < input.txt                 print the most safe cells with 3 walls
   gridwarden contain office.txt --walls 10 --time-limit 5
-  gridwarden contain office.txt --source 2,3 --max-walls 6 --json";
+  gridwarden contain office.txt --source 2,3 --max-walls 6 --json
+  gridwarden contain robot.yaml --source 3.5m,-2m --protect 0m,0m:2m,2m --fewest -o plan.svg";
 
 /// Aim cameras and place walls on a grid map, with proof that no plan is better.
 #[derive(Parser)]
@@ -71,6 +75,18 @@ pub struct Common {
     /// Seeds the random choices; a proven value never depends on it
     #[arg(long, value_name = "N", default_value_t, help_heading = "The search")]
     pub seed: u64,
+    /// Do not solve: show how the map was read, with rulers
+    #[arg(long, group = "instead", help_heading = "Instead of solving")]
+    pub preview: bool,
+    /// Do not solve: score this .json or .csv plan, and show what it misses
+    #[arg(long, value_name = "PLAN", group = "instead", help_heading = "Instead of solving")]
+    pub check: Option<PathBuf>,
+    /// Do not solve: write a model whose optimal objective is the value
+    #[arg(long, value_name = "FILE.lp", group = "instead", conflicts_with_all = ["output", "json"], help_heading = "Instead of solving")]
+    pub export: Option<PathBuf>,
+    /// Write the plan as .svg, .png, .json or .csv; repeatable
+    #[arg(long, short, value_name = "FILE", help_heading = "Output")]
+    pub output: Vec<PathBuf>,
     /// Print the whole result as JSON instead of the value
     #[arg(long, help_heading = "Output")]
     pub json: bool,

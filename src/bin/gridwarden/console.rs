@@ -30,10 +30,11 @@ pub fn show(report: &Report) {
     say(&report.summary());
 }
 
-/// Explains an error, pointing into the `input` if it has a place there.
-pub fn complain(error: &Error, input: &str) {
+/// Explains an error, pointing into the input if it has a place there.
+pub fn complain(error: &Error) {
     let mut title = error.message().to_owned();
     if let Some(place) = error.place() {
+        let input = place.file.as_ref().map_or("standard input".into(), |file| file.to_string_lossy());
         title = format!("{input}, line {}, column {}: {title}", place.line, place.column);
     }
     let snippet = error.place().filter(|place| !place.text.is_empty()).map(|place| {

@@ -1,0 +1,103 @@
+//! Runs the engines on a problem's graph, for one budget or several, and turns their answers back into cells.
+
+use super::build::{self, Model};
+use super::flow::Flow;
+use super::graph::{Fate, Node, Weight};
+use super::problem::Problem;
+use super::records::{Plan, Records};
+use super::refuge::Refuge;
+use super::{portfolio, score, sweep, tidy};
+use crate::search::Run;
+use crate::{Position, Result};
+
+/// The value and the bound for one budget.
+type Point = (u64, u64);
+
+pub(super) struct Engine<'a> {
+    problem: &'a Problem<'a>,
+    model: Model,
+    /// Of the plans with the fewest walls that save the protected floor, the one that saves the most.
+    fewest: Plan,
+}
+
+impl<'a> Engine<'a> {
+    /// Returns `None` if no walls can save the protected floor.
+    pub fn new(problem: &'a Problem) -> Option<Self> {
+        let model = build::model(problem, Fate::Anchored).filter(|_| problem.overrun.is_none())?;
+        let mut fewest = Plan::default();
+        if !model.protected.is_empty() {
+            let mut flow = Flow::new(&model.graph);
+            flow.restart();
+            flow.absorb(&model.protected, usize::MAX);
+            flow.widen();
+            fewest = Plan { area: flow.area(), walls: flow.walls().collect() };
+        }
+        Some(Self { problem, model, fewest })
+    }
+
+    pub fn fewest_walls(&self) -> Vec<Position> {
+        self.positions(&self.fewest.walls)
+    }
+
+    fn positions(&self, walls: &[Node]) -> Vec<Position> {
+        let cell = |&wall: &Node| self.problem.centre(self.model.graph.origins[wall as usize] as usize);
+        let mut positions: Vec<Position> = walls.iter().map(|wall| self.problem.map.position(cell(wall))).collect();
+        positions.sort_unstable();
+        positions
+    }
+
+    /// Solves every budget from `lowest` up to the problem's. Returns the last one's walls, and a point for each.
+    pub fn solve(
+        &mut self,
+        lowest: usize,
+        run: &Run,
+        report: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<(Vec<Position>, Vec<Point>)> {
+        let budget = self.problem.budget;
+        if self.model.protected.is_empty() && self.model.graph.len() > sweep::SMALLEST {
+            self.model.graph = sweep::sweep(std::mem::take(&mut self.model.graph), budget, run);
+        }
+        let Model { graph, already_safe, bonus, .. } = &self.model;
+        // More walls than the hazard has ways out are never needed.
+        let enough = budget.min(graph.nodes().filter(|&node| graph.is_exposed(node)).count());
+        let records = Records::new(enough);
+        records.offer(self.fewest.area, self.fewest.walls.len(), self.fewest.walls.iter().copied());
+        let joined = self.problem.refuge.and_then(|_| build::model(self.problem, Fate::Open));
+        if joined.as_ref().is_some_and(|joined| joined.refuge.is_none()) {
+            // The hazard cannot reach the refuge, so no wall adds to what is joined to it.
+            let value = score::recount(self.problem, &self.fewest_walls())?.value;
+            return Ok((self.fewest_walls(), vec![(value, value); budget + 1 - lowest]));
+        }
+        let refuge = joined.as_ref().map(|joined| Refuge::new(joined, &self.model, &records, enough));
+        let base = if refuge.is_some() { 0 } else { already_safe - bonus };
+        let value = |area: Weight| (area + base) as u64;
+        let best = |walls: usize| refuge.as_ref().map_or(&records, |refuge| &refuge.records).area(walls.min(enough));
+
+        // From the top, since that search leaves plans for all the others, and its bound holds for them too.
+        let mut bounds = vec![graph.savable() - if refuge.is_some() { *bonus } else { 0 }; budget + 1 - lowest];
+        for pass in 0..2 {
+            let mut ceiling = Weight::MAX;
+            for (walls, bound) in (lowest..=budget).rev().zip(bounds.iter_mut().rev()) {
+                *bound = ceiling.min(*bound);
+                if *bound > best(walls) && (!run.stopped() || (pass, walls) == (0, budget)) {
+                    let (run, walls) =
+                        (&run.part(1.0 / (walls + 1 - lowest).min(enough + 1) as f64), walls.min(enough));
+                    let report = |bound: Weight| {
+                        if walls == enough {
+                            report(value(best(walls)), value(bound));
+                        }
+                    };
+                    *bound = (*bound).min(match &refuge {
+                        Some(refuge) => refuge.solve(walls, run, &report),
+                        None => portfolio::solve(graph, (walls, u64::MAX), &records, run, &report),
+                    });
+                }
+                ceiling = *bound;
+            }
+        }
+        let walls = refuge.as_ref().map_or_else(|| records.plan(enough).walls, |refuge| refuge.walls(enough));
+        let walls = if self.problem.exact { walls } else { tidy::needed_walls(graph, walls) };
+        let points = (lowest..).zip(bounds).map(|(walls, bound)| (value(best(walls)), value(bound)));
+        Ok((self.positions(&walls), points.collect()))
+    }
+}

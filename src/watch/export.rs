@@ -1,0 +1,50 @@
+//! The question as an integer program, for another solver.
+
+use super::Options;
+use super::build::Coverage;
+use super::model::Aim;
+use super::problem::Problem;
+use crate::lp::{ONE, Program};
+use crate::search::Run;
+use crate::{Error, Map, Result};
+
+/// Writes a model in the LP format whose optimal objective is the value. No heading is dropped for being worse than
+/// another, so the model stays right if constraints are added.
+///
+/// # Errors
+/// If the options do not fit the map, or ask for a curve.
+pub fn export(map: &Map, options: &Options) -> Result<String> {
+    if options.curve {
+        return Err(Error::new("a model has one budget, so it cannot be a curve", "leave out --curve"));
+    }
+    let mut problem = Problem::new(map, options)?;
+    problem.check_has_places()?;
+    let budget = problem.budget.replace(problem.places.len());
+    let control = Default::default();
+    let (model, coverage) = Coverage::new(&problem, &Run::new(&control))?.expect("nothing can stop this run");
+    let name = |aim: Aim| {
+        coverage.camera(&problem, aim).map(|c| format!("camera_{}_{}_{}", c.position.row, c.position.col, c.heading))
+    };
+    let names: Vec<Option<String>> = (0..model.aims() as Aim).map(name).collect();
+    let term = |factor: i64, aim: Aim| Some((factor, names[aim as usize].clone()?));
+    let all = || (0..model.aims() as Aim).filter_map(|aim| term(1, aim));
+
+    let mut program = Program::default();
+    program.binaries.extend(names.iter().flatten().cloned());
+    model.groups.iter().for_each(|aims| program.require(aims.clone().filter_map(|aim| term(1, aim)), "<=", 1));
+    budget.inspect(|&budget| program.require(all(), "<=", budget as i64));
+    let mut blind = vec![(coverage.at_stake - model.weights.iter().sum::<i64>(), ONE.to_owned())];
+    blind.extend(model.gains.iter().zip(0..).filter_map(|(gain, aim)| term(-gain, aim)));
+    for (class, (aims, &weight)) in model.classes.iter().zip(&model.weights).enumerate() {
+        program.require(aims.iter().filter_map(|&aim| term(1, aim)).chain([(1, format!("blind_{class}"))]), ">=", 1);
+        blind.push((weight, format!("blind_{class}")));
+    }
+    let comments = [
+        "gridwarden watch",
+        "camera_ROW_COL_HEADING is 1 if that place is used with that heading.",
+        "blind_N is 1 if no camera sees the Nth set of cells that the same cameras can see.",
+    ];
+    let Some(percent) = options.cover else { return Ok(program.finish(&comments, "Minimize", blind)) };
+    program.require(blind, "<=", problem.most_blind(percent) as i64);
+    Ok(program.finish(&comments, "Minimize", all()))
+}
