@@ -26,6 +26,8 @@ mod lp;
 mod map;
 pub mod read;
 mod search;
+#[cfg(feature = "cli")]
+pub mod stress;
 pub mod watch;
 #[cfg(feature = "formats")]
 pub mod write;
@@ -37,10 +39,11 @@ pub use search::{Cancel, Control, CurvePoint, MAX_CURVE, Outcome, Progress, Revi
 /// The two questions. A grid of digits means something different to each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Job {
-    /// See [`watch`].
+    /// Aim cameras, as in Baekjoon 15683.
     Watch,
-    /// See [`contain`].
+    /// Build walls, as in Baekjoon 14502.
     Contain,
 }
 

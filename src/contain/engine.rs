@@ -24,18 +24,22 @@ impl<'a> Engine<'a> {
     /// Returns `None` if no walls can save the protected floor.
     pub fn new(problem: &'a Problem) -> Option<Self> {
         let model = build::model(problem, Fate::Anchored).filter(|_| problem.overrun.is_none())?;
-        let mut fewest = Plan::default();
-        if !model.protected.is_empty() {
-            let mut flow = Flow::new(&model.graph);
-            flow.restart();
-            flow.absorb(&model.protected, usize::MAX);
-            flow.widen();
-            fewest = Plan { area: flow.area(), walls: flow.walls().collect() };
-        }
-        Some(Self { problem, model, fewest })
+        Some(Self { problem, model, fewest: Plan::default() })
     }
 
-    pub fn fewest_walls(&self) -> Vec<Position> {
+    /// Finds the fewest walls that save the protected floor. Returns `None` if the run is stopped first.
+    pub fn cut_off_protected(&mut self, run: &Run) -> Option<Vec<Position>> {
+        if !self.model.protected.is_empty() {
+            let mut flow = Flow::new(&self.model.graph);
+            flow.restart();
+            flow.absorb_while(&self.model.protected, |flow| flow.effort < 1_000_000 || !run.stopped()).then_some(())?;
+            flow.widen();
+            self.fewest = Plan { area: flow.area(), walls: flow.walls().collect() };
+        }
+        Some(self.fewest_walls())
+    }
+
+    fn fewest_walls(&self) -> Vec<Position> {
         self.positions(&self.fewest.walls)
     }
 

@@ -15,6 +15,8 @@ use crate::lists::NONE;
 const FREE: Node = NONE;
 const SAFE: u32 = u32::MAX;
 
+/// Aligned so that two threads' flows never share a cache line.
+#[repr(align(128))]
 pub(super) struct Flow<'a> {
     graph: &'a Graph,
     has_hubs: bool,

@@ -59,7 +59,10 @@ pub fn solve(map: &Map, options: &Options, control: &Control) -> Result<Outcome<
     check_curve_length(if options.curve { problem.budget } else { 0 }, "--walls")?;
     let Some(mut engine) = Engine::new(&problem) else { return cannot_be_blocked(&problem) };
     run.reserve_time_for_scoring();
-    let fewest = engine.fewest_walls();
+    let Some(fewest) = engine.cut_off_protected(&run) else {
+        let all_floor = map.weigh(&score::bare(&problem, State::Safe).cells, State::Safe);
+        return Ok(Outcome::unknown(score::recount(&problem, &[])?, if options.fewest { 1 } else { all_floor }));
+    };
     if fewest.len() > problem.budget {
         let (needed, allowed) = (counted(fewest.len(), "wall"), problem.budget);
         let reason = format!("it would take {needed} to keep the protected floor safe, and the limit is {allowed}");
@@ -139,7 +142,7 @@ pub fn score(map: &Map, options: &Options, walls: &[Position]) -> Result<Score> 
 pub fn preview(map: &Map, options: &Options) -> Result<Score> {
     let problem = Problem::new(map, options)?;
     let mut score = score::bare(&problem, State::Floor);
-    score::mark_protected(&problem, &mut score.cells);
+    score::add_detail(&problem, &mut score.cells);
     Ok(score)
 }
 

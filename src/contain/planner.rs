@@ -3,8 +3,10 @@
 
 use fastrand::Rng;
 
+use super::branch::Tree;
 use super::brush::Brush;
 use super::graph::{Fate, Graph, Node};
+use super::lagrange;
 use super::local_search::LocalSearch;
 use super::pockets::Pocket;
 use super::records::Records;
@@ -104,6 +106,14 @@ impl<'a> Planner<'a> {
         let longest = 3000 * coarse.len() as u64;
         let effort = (80 * graph.len() as u64 + self.coarse_effort / 4).min(longest);
         search.advance(&found, run, effort);
+        if self.random.bool() {
+            // Where walls pay about evenly, branching finds combinations that single changes miss.
+            let arcs = lagrange::split_arcs(&coarse);
+            found.offer(best.area, best.walls.len(), best.walls.iter().map(|&wall| image[wall as usize]));
+            Tree::new(&coarse, &arcs, budget, coarse.savable(), best.area).advance(&found, run, effort);
+            search.adopt(&found.plan(budget).walls, &found);
+            self.coarse_effort += effort;
+        }
         self.coarse_effort += search.effort() + 8 * graph.len() as u64;
 
         let lift = |nodes: &[Node]| nodes.iter().map(|&node| coarse.origins[node as usize]).collect();

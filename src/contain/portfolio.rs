@@ -17,7 +17,7 @@ use super::records::Records;
 use crate::lists::Lists;
 use crate::search::Run;
 
-/// The first turn, about 0.2 ms, is the ladder's alone and starts no thread. It settles the classic inputs.
+/// The first turn, about 0.2 ms or longer with a tiny budget, is the ladder's alone and starts no thread.
 const FIRST_TURN: u64 = 25_000;
 const LONGEST_TURN: u64 = 20_000_000;
 /// Up to the first of these budgets the ladder nearly always wins, and past the second it rarely does.
@@ -65,7 +65,8 @@ pub(super) fn solve(
     flow.undo(Default::default());
     let portfolio = Portfolio { graph, budget, records, run, bound: graph.savable().into(), arcs: OnceLock::new() };
     let mut climber = Climber::new(graph, flow, budget, portfolio.bound());
-    portfolio.lower(climber.advance(portfolio.bound(), records, run, FIRST_TURN));
+    let alone = if budget <= TINY_BUDGET { 20 * FIRST_TURN } else { FIRST_TURN };
+    portfolio.lower(climber.advance(portfolio.bound(), records, run, alone));
     if !run.stopped() {
         run.among_threads(true, || portfolio.take_turns(climber, patience, report));
     }
@@ -97,7 +98,7 @@ impl<'a> Portfolio<'a> {
             (..=TINY_BUDGET, _) => [1.0, 0.05, 0.05],
             (..=SMALL_BUDGET, true) => [0.2, 0.12, 1.0],
             (..=SMALL_BUDGET, false) => [1.0, 0.25, 0.12],
-            (_, true) => [0.03, 0.5, 1.0],
+            (_, true) => [0.03, 0.8, 1.0],
             (_, false) => [0.2, 1.0, 0.6],
         }
     }

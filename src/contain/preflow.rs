@@ -12,7 +12,9 @@ pub(super) struct Arc {
     pub twin: u32,
 }
 
+/// Aligned so that two threads' flows never share a cache line.
 #[derive(Clone)]
+#[repr(align(128))]
 pub(super) struct Preflow<'a> {
     arcs: &'a Lists<Arc>,
     residual: Vec<i64>,

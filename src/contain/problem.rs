@@ -44,6 +44,8 @@ pub(super) struct Problem<'a> {
     pub floor: usize,
     /// A protected cell that is lost before any wall is built.
     pub overrun: Option<usize>,
+    /// Whether any cell must be safe.
+    pub protects: bool,
     pub refuge: Option<usize>,
     /// With pieces, the centre of each floor cell's piece.
     pub centres: Option<Vec<u32>>,
@@ -100,6 +102,7 @@ impl<'a> Problem<'a> {
             exact: options.max_walls.is_none() && !options.curve && !is_restricted,
             floor: 0,
             overrun: None,
+            protects,
             refuge,
             centres: None,
         };

@@ -1,7 +1,7 @@
 //! Recounts a plan from the grid, sharing nothing with the engines.
 
 use super::problem::{Problem, Site};
-use crate::{Error, Position, Result, Score, State};
+use crate::{Cell, Error, Position, Result, Score, State};
 
 /// The map before anything spreads, its free floor as `floor`.
 pub(super) fn bare(problem: &Problem, floor: State) -> Score {
@@ -14,9 +14,17 @@ pub(super) fn bare(problem: &Problem, floor: State) -> Score {
     Score { value: 0, floor: problem.floor, cells: problem.sites.iter().map(state).collect(), leak: Vec::new() }
 }
 
-pub(super) fn mark_protected(problem: &Problem, cells: &mut [State]) {
-    for (state, _) in cells.iter_mut().zip(&problem.sites).filter(|&(_, &site)| site == Site::Protected) {
-        *state = if matches!(state, State::Safe | State::Floor) { State::Protected } else { *state };
+/// Tells apart the cells that are alike to the hazard but not to a reader.
+pub(super) fn add_detail(problem: &Problem, cells: &mut [State]) {
+    if !problem.protects && !problem.map.solid_unknown {
+        return;
+    }
+    for ((state, &site), &cell) in cells.iter_mut().zip(&problem.sites).zip(problem.map.cells()) {
+        match (*state, site, cell) {
+            (State::Safe | State::Floor, Site::Protected, _) => *state = State::Protected,
+            (State::Wall, _, Cell::Unknown) => *state = State::Unknown,
+            _ => {}
+        }
     }
 }
 
@@ -58,7 +66,7 @@ pub(super) fn recount(problem: &Problem, walls: &[Position]) -> Result<Score> {
             .for_each(|(state, _)| *state = State::Apart);
     }
     score.value = map.weigh(cells, State::Safe);
-    if problem.sites.contains(&Site::Protected) {
+    if problem.protects {
         let is_wet = |cell: usize| matches!(cells[cell], State::Lost | State::Crossed);
         let is_loss = |cell: usize| is_wet(cell) && problem.sites[cell] == Site::Protected;
         if (0..cells.len()).any(is_loss) {
@@ -68,8 +76,8 @@ pub(super) fn recount(problem: &Problem, walls: &[Position]) -> Result<Score> {
                 .map(|cell| map.position(cell))
                 .collect();
         }
-        mark_protected(problem, cells);
     }
+    add_detail(problem, cells);
     score.leak = problem.overrun.map_or(score.leak, |cell| vec![map.position(cell)]);
     Ok(score)
 }

@@ -14,28 +14,30 @@ pub(super) const SMALLEST: usize = 500;
 /// The graph of what might be safe, and the nodes around it. Origins carry over.
 pub(super) fn sweep(graph: Graph, budget: usize, run: &Run) -> Graph {
     let is_candidate = |node: Node| !graph.is_hub(node) && graph.neighbours(node).len() > budget;
-    if !graph.nodes().any(is_candidate) {
+    if budget == 0 || !graph.nodes().any(is_candidate) {
         return graph;
     }
     let mut kinds = graph.kinds.clone();
     let threads =
-        if graph.len() < 20_000 { 1 } else { super::portfolio::crew(&graph, super::portfolio::FLOW_NODES, run) };
+        if graph.len() < 150_000 { 1 } else { super::portfolio::crew(&graph, super::portfolio::FLOW_NODES, run) };
     let share = graph.len().div_ceil(threads);
     run.map(true, kinds.chunks_mut(share).zip((0..).step_by(share)).collect(), |(kinds, first): (_, Node)| {
         let mut flow = Flow::new(&graph);
         let mut is_savable = vec![false; graph.len()];
         for (kind, node) in kinds.iter_mut().zip(first..) {
-            if node % 1024 == 0 && run.stopped() {
+            if node.is_multiple_of(1024) && run.stopped() {
                 return;
             }
             if !is_candidate(node) || is_savable[node as usize] || !flow.is_undecided(node) {
                 continue;
             }
-            let mark = flow.mark();
-            let fits = flow.absorb(&[node], budget);
-            flow.safe_since(mark).iter().for_each(|&safe| is_savable[safe as usize] |= fits);
-            flow.undo(mark);
-            if !fits {
+            if budget > 3 || !has_four_ways_out(&graph, &flow, node) {
+                let mark = flow.mark();
+                let fits = flow.absorb(&[node], budget);
+                flow.safe_since(mark).iter().for_each(|&safe| is_savable[safe as usize] |= fits);
+                flow.undo(mark);
+            }
+            if !is_savable[node as usize] {
                 flow.bar_for_good(node);
                 *kind = Kind::Exposed;
             }
@@ -60,4 +62,20 @@ pub(super) fn sweep(graph: Graph, budget: usize, run: &Run) -> Graph {
         map_width: graph.map_width,
         ..Graph::default()
     }
+}
+
+/// Tries the four paths that nearly always lead to barred nodes in open floor that is swept in reading order. On any
+/// other graph the names are wrong, but the paths are still real, and their rising order shows that they are separate.
+#[inline]
+fn has_four_ways_out(graph: &Graph, flow: &Flow, node: Node) -> bool {
+    let around = |node: Node| <[Node; 4]>::try_from(graph.neighbours(node)).ok();
+    let paths = || {
+        let [left, right, up, down] = around(node)?;
+        let ([_, _, up_right, _], [down_left, ..]) = (around(right)?, around(down)?);
+        let [down_far_left, ..] = around(down_left)?;
+        let [_, _, far_left, _] = around(down_far_left)?;
+        let nodes = [up, up_right, far_left, left, node, right, down_far_left, down_left, down];
+        Some(nodes.is_sorted_by(|a, b| a < b) && nodes[..4].iter().all(|&end| !flow.is_undecided(end)))
+    };
+    paths() == Some(true)
 }

@@ -8,9 +8,11 @@ use super::flow::{Flow, Mark};
 use super::graph::{Fate, Graph, Kind, Node, Weight};
 use super::ladder::{Ladder, Tools};
 use super::local_search::LocalSearch;
+use super::problem::Problem;
 use super::records::Records;
-use super::{lagrange, sweep};
+use super::{build, lagrange, sweep};
 use crate::search::Run;
+use crate::{Cell, Map};
 
 /// A joined graph with hubs and weights, and a budget.
 fn example(random: &mut Rng) -> (Graph, usize) {
@@ -164,6 +166,22 @@ fn the_sweep_keeps_the_optimum() {
     for_examples(3000, |graph, budget, _, run| {
         let best = optimum(&graph, budget.min(3));
         assert_eq!(optimum(&sweep::sweep(graph, budget.min(3), run), budget.min(3)), best);
+    });
+}
+
+/// A grid is too large to try every set, so the ladder, tested above, is the judge.
+#[test]
+fn the_sweep_keeps_the_optimum_on_open_floor() {
+    for_examples(300, |_, budget, random, run| {
+        let mut cell = |_| [(1, Cell::Hazard), (12, Cell::Wall)].into_iter().find(|kind| random.u8(..100) < kind.0);
+        let map = Map::new(14, 14, (0..196).map(|i| cell(i).map_or(Cell::Floor, |kind| kind.1)).collect()).unwrap();
+        let graph = || build::model(&Problem::new(&map, &Default::default()).unwrap(), Fate::Anchored).unwrap().graph;
+        let [whole, swept] = [graph(), sweep::sweep(graph(), budget, run)].map(|graph| {
+            let (mut tools, mut ladder) = (Tools::new(&graph, Flow::new(&graph)), Ladder::new(budget, 0));
+            ladder.advance(&mut tools, &Records::new(budget), run, u64::MAX / 2);
+            ladder.bound().unwrap()
+        });
+        assert_eq!(whole, swept);
     });
 }
 

@@ -29,15 +29,18 @@ impl<'a> Run<'a> {
         Self { control, start: Instant::now(), deadline: control.time_limit, is_concluded, shared }
     }
 
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
     /// Brings the deadline forward by enough to score a plan, which takes less than setting the problem up did.
     pub fn reserve_time_for_scoring(&mut self) {
-        self.deadline = self.deadline.map(|deadline| deadline.saturating_sub(self.start.elapsed() / 2));
+        self.deadline = self.deadline.map(|deadline| deadline.saturating_sub(self.elapsed() / 2));
     }
 
     /// A run for one question among several, with this share of the time that is left.
     pub fn part(&self, share: f64) -> Self {
-        let share_of =
-            |deadline: Duration| deadline - deadline.saturating_sub(self.start.elapsed()).mul_f64(1.0 - share);
+        let share_of = |deadline: Duration| deadline - deadline.saturating_sub(self.elapsed()).mul_f64(1.0 - share);
         let (deadline, shared) = (self.deadline.map(share_of), self.shared.clone());
         Self { deadline, is_concluded: false.into(), shared, ..*self }
     }
@@ -56,7 +59,7 @@ impl<'a> Run<'a> {
     pub fn stopped(&self) -> bool {
         self.control.cancel.is_cancelled()
             || self.is_concluded.load(Ordering::Relaxed)
-            || self.deadline.is_some_and(|deadline| self.start.elapsed() >= deadline)
+            || self.deadline.is_some_and(|deadline| self.elapsed() >= deadline)
     }
 
     /// A generator for one of the solve's independent streams of random numbers.

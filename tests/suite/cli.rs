@@ -15,12 +15,12 @@ pub struct Ran {
 }
 
 fn start(args: &str) -> Child {
-    start_in(Path::new(env!("CARGO_MANIFEST_DIR")), args)
+    start_in(Path::new(env!("CARGO_MANIFEST_DIR")), args.split_whitespace())
 }
 
-fn start_in(folder: &Path, args: &str) -> Child {
+fn start_in<'a>(folder: &Path, args: impl Iterator<Item = &'a str>) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gridwarden"));
-    command.args(args.split_whitespace()).current_dir(folder).env_remove("CLICOLOR_FORCE");
+    command.args(args).current_dir(folder).env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -36,7 +36,11 @@ fn finish(child: Child) -> Ran {
 }
 
 pub fn run(args: &str, input: &str) -> Ran {
-    let mut child = start(args);
+    run_words(&args.split_whitespace().collect::<Vec<_>>(), input)
+}
+
+pub fn run_words(args: &[&str], input: &str) -> Ran {
+    let mut child = start_in(Path::new(env!("CARGO_MANIFEST_DIR")), args.iter().copied());
     feed(&mut child, input);
     finish(child)
 }
@@ -52,7 +56,7 @@ impl Folder {
     }
 
     pub fn run(&self, args: &str) -> Ran {
-        let mut child = start_in(self.0.path(), args);
+        let mut child = start_in(self.0.path(), args.split_whitespace());
         feed(&mut child, "");
         finish(child)
     }

@@ -3,10 +3,12 @@
 mod cli;
 mod contain;
 mod control;
+mod docs;
 mod export;
 mod files;
 mod maps;
 mod oracle;
 mod read;
+mod stress;
 mod support;
 mod watch;

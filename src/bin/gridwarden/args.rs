@@ -1,18 +1,20 @@
 //! The flags. Those that describe the question are declared with the library's options.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser};
-use gridwarden::{contain, read, watch};
+use gridwarden::{Job, contain, read, watch};
 
 const EXAMPLES: &str = "\
 Examples:
   gridwarden watch < input.txt                   the answer to Baekjoon 15683
   gridwarden contain < input.txt                 the answer to Baekjoon 14502
   gridwarden watch office.txt --mounts-every 4 --range 12 --cameras 5
-  gridwarden contain office.txt --walls 10 --time-limit 5 --json";
+  gridwarden contain office.txt --walls 10 --time-limit 5 --json
+  gridwarden stress watch -- ./a.out              an input on which your solution is wrong";
 
 const WATCH_HELP: &str = "\
 The map is a drawing (PNG, JPEG, PGM, BMP), a ROS .yaml, a Moving AI .map, or a grid of digits or text
@@ -37,6 +39,15 @@ Examples:
   gridwarden contain office.txt --source 2,3 --max-walls 6 --json
   gridwarden contain robot.yaml --source 3.5m,-2m --protect 0m,0m:2m,2m --fewest -o plan.svg";
 
+const STRESS_HELP: &str = "\
+On a fault, the smallest failing input goes to standard output, the explanation to standard error, and the exit
+status is 1.
+
+Examples:
+  gridwarden stress watch -- ./a.out
+  gridwarden stress contain -- python3 main.py
+  gridwarden stress contain --write cases --cases 50";
+
 /// Aim cameras and place walls on a grid map, with proof that no plan is better.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, max_term_width = 120)]
@@ -57,6 +68,36 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Find a small input on which your own solution to a classic problem is wrong
+    #[command(after_help = STRESS_HELP)]
+    Stress(Stress),
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// The problem that the program solves
+    pub job: Job,
+    /// The program and its arguments; no shell reads them
+    #[arg(last = true, value_name = "PROGRAM", required_unless_present = "write")]
+    pub command: Vec<OsString>,
+    /// How many inputs to try (default: 2000, or as many as fit in 18 s) or to write (default: 100)
+    #[arg(long, value_name = "N")]
+    pub cases: Option<NonZeroUsize>,
+    /// How long the program may take on one input
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]
+    pub timeout: Duration,
+    /// Picks the inputs; the same seed repeats a run
+    #[arg(long, value_name = "N", default_value_t)]
+    pub seed: u64,
+    /// How many copies of the program to run at once (default: one for each core)
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// Run nothing: write the inputs and answers into this folder as .in and .out files
+    #[arg(long, value_name = "FOLDER", conflicts_with = "command")]
+    pub write: Option<PathBuf>,
+    /// Say nothing unless there is a fault
+    #[arg(long, short)]
+    pub quiet: bool,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ mod args;
 mod console;
 mod progress;
 mod question;
+mod stress;
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -20,7 +21,8 @@ use signal_hook::consts::SIGINT;
 use args::{Command, Common};
 use question::Question;
 
-const NO_PLAN: u8 = 1;
+/// No plan exists or was found, or a plan or program is at fault.
+const FAULT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const INTERRUPTED: u8 = 130;
 
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
     let status = match Command::parse() {
         Command::Watch { options, common } => invocation(common).run(options),
         Command::Contain { options, common } => invocation(common).run(options),
+        Command::Stress(args) => stress::run(args),
     };
     ExitCode::from(status.unwrap_or_else(|error| {
         console::complain(&error);
@@ -132,7 +135,7 @@ impl Invocation {
         written.into_iter().chain([printed]).collect::<Result<()>>()?;
         Ok(match report.is_failure() {
             _ if self.interrupted.load(Ordering::Relaxed) => INTERRUPTED,
-            true => NO_PLAN,
+            true => FAULT,
             false => 0,
         })
     }
