@@ -87,6 +87,10 @@ fn timed<T>(job: impl FnOnce() -> T) -> (T, Duration) {
     (black_box(job()), start.elapsed())
 }
 
+fn best_of_three<T>(job: impl Fn() -> T) -> (T, Duration) {
+    (0..3).map(|_| timed(&job)).min_by_key(|run| run.1).unwrap()
+}
+
 fn whole_run(argument: &str, input: &str) -> Duration {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gridwarden"));
     command.arg(argument).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -110,8 +114,8 @@ fn main() {
             Job::Contain => contain::solve(map, &Default::default(), &Default::default()).unwrap().bound,
         };
         let exhaustive = if job == Job::Watch { exhaustive_watch } else { exhaustive_contain };
-        let (expected, plain) = timed(|| grids.iter().map(exhaustive).collect::<Vec<_>>());
-        let (answers, ours) = timed(|| maps.iter().map(solve).collect::<Vec<_>>());
+        let (expected, plain) = best_of_three(|| grids.iter().map(exhaustive).collect::<Vec<_>>());
+        let (answers, ours) = best_of_three(|| maps.iter().map(solve).collect::<Vec<_>>());
         assert_eq!(answers, expected);
         let runs = texts.iter().map(|text| [whole_run(name, text), whole_run("--version", text)]);
         let [whole, idle] = runs.fold([Duration::ZERO; 2], |sum, run| [sum[0] + run[0], sum[1] + run[1]]);

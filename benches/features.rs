@@ -51,15 +51,16 @@ fn curves(control: &Control) {
             curve / separate
         );
     }
-    for seed in 0..3 {
-        let map = building(60, 10, 8, seed);
+    // Many rooms, where each wall buys about the same, and one open hall, where each further wall buys more.
+    for (name, map) in (0..3).map(|seed| ("rooms", building(60, 10, 8, seed))).chain([("hall", building(13, 14, 7, 0))])
+    {
         let solve = |walls, curve| {
             contain::solve(&map, &contain::Options { max_walls: Some(walls), curve, ..Default::default() }, control)
         };
         let (hardest, curve) =
             ((1..=20).map(|k| time(1, || solve(k, false))).fold(0.0, f64::max), time(1, || solve(20, true)));
         println!(
-            "contain curve to 20: {curve:7.1} ms, {:.2} of the {hardest:.1} ms of the hardest budget",
+            "contain curve to 20, {name}: {curve:7.1} ms, {:.2} of the {hardest:.1} ms of the hardest budget",
             curve / hardest
         );
     }

@@ -77,27 +77,31 @@ impl<'a> Engine<'a> {
         let value = |area: Weight| (area + base) as u64;
         let best = |walls: usize| refuge.as_ref().map_or(&records, |refuge| &refuge.records).area(walls.min(enough));
 
-        // From the top, since that search leaves plans for all the others, and its bound holds for them too.
         let mut bounds = vec![graph.savable() - if refuge.is_some() { *bonus } else { 0 }; budget + 1 - lowest];
-        for pass in 0..2 {
-            let mut ceiling = Weight::MAX;
-            for (walls, bound) in (lowest..=budget).rev().zip(bounds.iter_mut().rev()) {
-                *bound = ceiling.min(*bound);
-                if *bound > best(walls) && (!run.stopped() || (pass, walls) == (0, budget)) {
-                    let (run, walls) =
-                        (&run.part(1.0 / (walls + 1 - lowest).min(enough + 1) as f64), walls.min(enough));
-                    let report = |bound: Weight| {
-                        if walls == enough {
-                            report(value(best(walls)), value(bound));
-                        }
-                    };
-                    *bound = (*bound).min(match &refuge {
-                        Some(refuge) => refuge.solve(walls, run, &report),
-                        None => portfolio::solve(graph, (walls, u64::MAX), &records, run, &report),
-                    });
+        let improve = |walls: usize, bound: &mut Weight, share: f64| {
+            let (run, walls) = (&run.part(share), walls.min(enough));
+            let report = |bound: Weight| {
+                if walls == enough {
+                    report(value(best(walls)), value(bound));
                 }
-                ceiling = *bound;
-            }
+            };
+            *bound = (*bound).min(match &refuge {
+                Some(refuge) => refuge.solve(walls, run, &report),
+                None => portfolio::solve(graph, (walls, u64::MAX), &records, run, &report),
+            });
+        };
+        // From the top, since that search leaves plans for all the others. With a time limit, each budget first gets
+        // its share, and then those still open share what is left.
+        for pass in 0..2 {
+            let open = (lowest..budget + 1).zip(&mut bounds).filter(|(walls, bound)| **bound > best(*walls));
+            // Budgets side by side use threads better than one search does, but each needs its own memory.
+            run.share_out(graph.len() < 100_000, open.rev().collect(), |(walls, bound), share| {
+                // Even a stopped run tries the top budget, which may be enough to save everything.
+                if *bound > best(walls) && (!run.stopped() || (pass, walls) == (0, budget)) {
+                    improve(walls, bound, share);
+                }
+            });
+            (1..bounds.len()).rev().for_each(|i| bounds[i - 1] = bounds[i - 1].min(bounds[i]));
         }
         let walls = refuge.as_ref().map_or_else(|| records.plan(enough).walls, |refuge| refuge.walls(enough));
         let walls = if self.problem.exact { walls } else { tidy::needed_walls(graph, walls) };

@@ -63,7 +63,7 @@ impl<'a> Climber<'a> {
 
     /// The cost of a ladder rises more steeply with more walls, so its target then falls more gently.
     fn target_below(bound: Weight, budget: usize) -> Weight {
-        ((bound as f64 * (-14.0 / budget as f64).exp()) as Weight).min(bound - 1).max(0)
+        ((bound as f64 * (-14.0 / budget as f64).exp().max(0.2)) as Weight).min(bound - 1).max(0)
     }
 
     pub fn hire(&mut self, threads: usize) {

@@ -53,12 +53,15 @@ pub(super) fn solve(
     report: &(dyn Fn(Weight) + Sync),
 ) -> Weight {
     let (run, mut flow) = (&run.part(1.0), Flow::new(graph));
-    let everything: Vec<Node> = graph.nodes().filter(|&node| !graph.is_exposed(node)).collect();
-    if flow.absorb(&everything, budget) {
+    // The floor beside the hazard nearly always shows at once that not everything can be saved.
+    let exposed = graph.nodes().filter(|&node| graph.is_exposed(node)).take(budget.saturating_mul(4) + 4);
+    let mut fits = |nodes: &mut dyn Iterator<Item = Node>| {
+        flow.absorb(&nodes.filter(|&node| !graph.is_exposed(node)).collect::<Vec<_>>(), budget)
+    };
+    if fits(&mut exposed.flat_map(|node| graph.neighbours(node)).copied()) && fits(&mut graph.nodes()) {
         records.offer(flow.area(), flow.cut(), flow.walls());
         return flow.area();
     }
-    drop(everything);
     if budget == 0 {
         return 0;
     }

@@ -32,6 +32,12 @@ pub(super) fn sweep(graph: Graph, budget: usize, run: &Run) -> Graph {
                 continue;
             }
             if budget > 3 || !has_four_ways_out(&graph, &flow, node) {
+                // Among obstacles the flow is dear, and one more barred node beside another gains little.
+                let around = graph.neighbours(node).iter().copied();
+                let is_hemmed_in = around.clone().filter(|&next| !is_candidate(next)).count() > 1;
+                if is_hemmed_in && !around.clone().all(|next| flow.is_undecided(next)) {
+                    continue;
+                }
                 let mark = flow.mark();
                 let fits = flow.absorb(&[node], budget);
                 flow.safe_since(mark).iter().for_each(|&safe| is_savable[safe as usize] |= fits);
@@ -46,6 +52,9 @@ pub(super) fn sweep(graph: Graph, budget: usize, run: &Run) -> Graph {
 
     let may_be_safe = |&node: &Node| kinds[node as usize] != Kind::Exposed;
     let kept: Vec<Node> = graph.nodes().filter(|&node| graph.closed[node as usize].iter().any(may_be_safe)).collect();
+    if kept.len() > graph.len() - graph.len() / 8 {
+        return Graph { kinds, ..graph };
+    }
     let mut image = vec![NONE; graph.len()];
     kept.iter().zip(0..).for_each(|(&node, new)| image[node as usize] = new);
     let mut closed = Lists::with_capacity(kept.len(), 4 * kept.len());

@@ -7,11 +7,12 @@ use crate::{Error, Job, MAX_CELLS, Map};
 
 const EXAMPLE: &str = "give an optional line `ROWS COLS`, then one row of cells a line";
 
-/// The lines that are not blank, whatever ends them.
+/// The lines that are neither blank nor the fence of a pasted code block, whatever ends them.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut start = 0;
     let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
-    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end]).filter(|l| !l.chars().all(is_separator))
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+        .filter(|line| !line.chars().all(is_separator) && !line.starts_with("```"))
 }
 
 pub(super) fn parse<'a>(text: &'a str, job: Job, options: &Options) -> Result<Map, Fault<'a>> {
@@ -70,18 +71,18 @@ fn whole_number(field: &str) -> Option<usize> {
     number(field).filter(|value| *value >= 0.0 && value.fract() == 0.0).map(|value| value as usize)
 }
 
-/// A title has words in it. A row with a stray letter or two is not one.
+/// A title has words in it, and is not mostly cells. A row with a stray letter or word is not one.
 fn is_title(line: &str) -> bool {
-    let is_letter = |c: &char| c.is_alphabetic() && !matches!(c, 'P' | 'p');
-    let distinct = |text: &str| {
-        let mut letters: Vec<char> = text.chars().filter(is_letter).take(64).collect();
-        letters.sort_unstable();
-        letters.dedup();
-        letters.len()
-    };
-    let is_mark = |c: &char| c.is_ascii_digit() || matches!(c, '.' | '#' | '*');
-    line.split(|c: char| !c.is_alphabetic()).any(|word| distinct(word) >= 3)
-        || (distinct(line) >= 2 && line.chars().filter(is_letter).count() > line.chars().filter(is_mark).count())
+    let mut letters = line.chars().filter(|c| c.is_alphabetic() && !matches!(c, 'P' | 'p'));
+    if letters.next().is_none_or(|first| letters.all(|letter| letter == first)) {
+        return false;
+    }
+    let is_mark = |c: char| c.is_ascii_digit() || matches!(c, '.' | '#' | '*');
+    let is_cell = |field: &&str| field.chars().all(is_mark) || number(field).is_some();
+    match fields(line).count() {
+        1 => 2 * line.matches(is_mark).count() < line.trim().chars().count(),
+        count => 2 * fields(line).filter(is_cell).count() <= count,
+    }
 }
 
 /// Whether the marks of a text map outnumber those of a grid of digits, so that one typo cannot change the reading.

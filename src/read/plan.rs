@@ -86,6 +86,9 @@ impl Plan {
         let records = builder.from_reader(table.as_bytes()).into_records().map_while(|record| record.ok());
         let mut records = records.filter(|record| record.iter().any(|field| !field.is_empty()));
         let columns = records.next().unwrap_or_default();
+        if !["row", "col"].iter().all(|name| columns.iter().any(|column| column.eq_ignore_ascii_case(name))) {
+            return Err(Error::new("this is neither the start of JSON nor a CSV header", COLUMNS).at(text, header));
+        }
         let item = |record: csv::StringRecord| {
             let fault = |message: String| {
                 let line = super::grid::lines(&table[record.position().map_or(0, |at| at.byte() as usize)..]).next();

@@ -29,7 +29,10 @@ pub(crate) const PALETTE: [([u8; 3], Cell); 10] = [
 pub(super) fn is_image(bytes: &[u8]) -> bool {
     // A text map or its title may begin with the same two letters as these.
     match image::guess_format(bytes) {
-        Ok(format @ ImageFormat::Pnm) => ImageReader::with_format(Cursor::new(bytes), format).into_dimensions().is_ok(),
+        Ok(format @ ImageFormat::Pnm) => {
+            bytes.get(2).is_some_and(u8::is_ascii_whitespace)
+                && ImageReader::with_format(Cursor::new(bytes), format).into_dimensions().is_ok()
+        }
         Ok(_) => bytes.iter().take(64).any(|&byte| byte < 9),
         Err(_) => false,
     }

@@ -45,10 +45,15 @@ impl<'a> Run<'a> {
         Self { deadline, is_concluded: false.into(), shared, ..*self }
     }
 
-    /// The share of the time that one of `left` questions can have, when all threads take questions.
-    pub fn share_of(&self, left: usize) -> f64 {
-        let threads = self.shared.pool.get().and_then(Option::as_ref).map_or(1, rayon::ThreadPool::current_num_threads);
-        (threads as f64 / left as f64).min(1.0)
+    /// Does jobs in order, side by side if they are `heavy`. Each is told its fair share of the time then left.
+    pub fn share_out<T: Send>(&self, heavy: bool, items: Vec<T>, job: impl Fn(T, f64) + Sync) {
+        let threads = if heavy && items.len() > 1 { self.threads() } else { 1 };
+        let queue = Locked::new(items.into_iter());
+        let next = || {
+            let mut queue = queue.lock();
+            queue.next().map(|item| (item, (threads as f64 / (queue.len() + 1) as f64).min(1.0)))
+        };
+        self.map(true, vec![(); threads], |()| std::iter::from_fn(next).for_each(|(item, share)| job(item, share)));
     }
 
     /// Stops every engine on this run, because one of them has settled the question.

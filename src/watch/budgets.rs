@@ -66,16 +66,13 @@ impl Budgets {
         // With a time limit, each budget first gets its share, and then those still open share what is left.
         for _ in 0..2 {
             let open = solutions.iter_mut().enumerate().filter(|(_, known)| known.value < known.bound);
-            let tasks: Vec<_> = open.rev().collect();
-            let (count, started) = (tasks.len(), std::sync::atomic::AtomicUsize::new(0));
-            run.map(self.shared.model.size() > 1000, tasks, |(budget, known)| {
-                let left = count - started.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+            run.share_out(self.shared.model.size() > 1000, open.rev().collect(), |(budget, known), share| {
                 let report = |value, bound| {
                     if budget == self.most {
                         report(value, bound);
                     }
                 };
-                self.improve(known, budget, Depth::Proof, &run.part(run.share_of(left)), &report);
+                self.improve(known, budget, Depth::Proof, &run.part(share), &report);
             });
             share_between_budgets(&mut solutions);
         }

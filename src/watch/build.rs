@@ -3,6 +3,8 @@
 //! Each slice of each view splits the classes that it touches in two. A class is then a chain of such splits, so a cell
 //! in sight costs one step however many headings see it.
 
+use std::borrow::Cow;
+
 use super::Camera;
 use super::fan::Fan;
 use super::model::{Aim, Model, Weight};
@@ -29,7 +31,7 @@ pub(super) struct Coverage {
     first_aims: Vec<Aim>,
     /// The weight that would be blind if the model covered nothing.
     pub at_stake: Weight,
-    fans: Vec<Fan>,
+    fans: Vec<Cow<'static, Fan>>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +52,7 @@ struct Sighting {
 
 struct Splitter<'a> {
     problem: &'a Problem<'a>,
-    fans: Vec<Fan>,
+    fans: Vec<Cow<'static, Fan>>,
     class_of: Vec<u32>,
     /// With pieces, each one's weight at its centre.
     piece_weights: Option<Vec<u32>>,
@@ -61,11 +63,10 @@ struct Splitter<'a> {
 impl Coverage {
     /// Returns `None` if the run is stopped first.
     pub fn new(problem: &Problem, run: &Run) -> Result<Option<(Model, Self)>> {
-        let fans = problem.rigs.iter().map(|rig| Fan::new(rig.kind, rig.fov, (0..360).step_by(rig.step.into())));
         let start = |&cell| if is_floor(cell) { UNSEEN } else { SETTLED };
         let mut splitter = Splitter {
             problem,
-            fans: fans.collect(),
+            fans: problem.rigs.iter().map(Fan::of).collect(),
             class_of: problem.map.cells().iter().map(start).collect(),
             piece_weights: piece_weights(problem.map),
             splits: Vec::with_capacity(128),

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::AtomicUsize;
 
+use fastrand::Rng;
+
 use super::local_search;
 use super::model::{Aim, Weight};
 use super::node::Node;
@@ -45,30 +47,58 @@ fn search(problem: Subproblem, depth: Depth, run: &Run, report: &(dyn Fn(Weight,
     let (best, bound) = (local_search::greedy(model, run), lift.settled + model.plain_bound());
     let mut root = Node::new(problem, best, bound);
     let mut random = run.random(0);
-    while root.bound > root.value() && !root.has_stalled(6, 0.1, 0) && !run.stopped() {
+    // The larger the model, the less branching can do, and the longer more rounds are worth waiting for.
+    let has_stalled = |root: &Node| root.has_stalled(6 + root.problem.model.size() / 100_000, 0.1, 0);
+    while root.bound > root.value() && !has_stalled(&root) && !run.stopped() {
         report(root.value(), root.bound);
         root.tighten(-1, true, &mut random, run);
     }
-    if root.bound <= root.value() || depth == Depth::Root || run.stopped() {
-        let aims = root.problem.lift.aims(&root.best.plan).collect();
-        return Solution { aims, value: root.value(), bound: root.bound };
-    }
-    branch(root, run, report)
-}
-
-fn branch(mut root: Node, run: &Run, report: &(dyn Fn(Weight, Weight) + Sync)) -> Solution {
     let kept = AtomicUsize::new(0);
     root.problem.favour(&root.best.plan);
-    let mut trees: Vec<Tree> = Vec::new();
-    let mut random = run.random(1);
-    for part in split(&root.problem) {
-        let bound = part.lift.settled + part.model.plain_bound();
-        let mut node = Node::resuming(part.presolved(run), bound, run);
-        if node.bound > node.value() {
-            node.tighten(-1, true, &mut random, run);
+    let goes_on = root.bound > root.value() && depth == Depth::Proof;
+    match goes_on.then(|| plant_trees(&root.problem, &kept, &mut random, run)).flatten() {
+        Some(trees) => branch(&root, trees, &mut random, run, report),
+        None => {
+            let aims = root.problem.lift.aims(&root.best.plan).collect();
+            Solution { aims, value: root.value(), bound: root.bound }
         }
-        trees.push(Tree::new(node, &kept));
     }
+}
+
+/// A tree for each part, split off by halves so that many parts cost few passes. `None` if the run is stopped first.
+fn plant_trees<'a>(whole: &Subproblem, kept: &'a AtomicUsize, random: &mut Rng, run: &Run) -> Option<Vec<Tree<'a>>> {
+    let Subproblem { model, parts, .. } = whole;
+    if run.stopped() {
+        return None;
+    }
+    if parts.count <= 1 {
+        let mut part = whole.clone();
+        part.lift.detach();
+        let mut node = Node::resuming(part, model.plain_bound(), run);
+        if node.bound > node.value() {
+            node.tighten(-1, true, random, run);
+        }
+        return Some(vec![Tree::new(node, kept)]);
+    }
+    let mut trees = Vec::new();
+    for upper in [false, true] {
+        let is_inside = |aim: Aim| (parts.of_aim(model, aim) >= parts.count / 2) == upper;
+        let is_first = |aim: Aim| model.groups[model.group(aim)].start == aim;
+        let alive = (0..model.aims() as Aim).map(|aim| is_inside(aim) || is_first(aim)).collect();
+        let mut half = whole.restricted(alive).expect("without a budget, any choice is a plan");
+        half.parts = half.model.parts();
+        trees.extend(plant_trees(&half, kept, random, run)?);
+    }
+    Some(trees)
+}
+
+fn branch(
+    root: &Node,
+    mut trees: Vec<Tree>,
+    random: &mut Rng,
+    run: &Run,
+    report: &(dyn Fn(Weight, Weight) + Sync),
+) -> Solution {
     let mut streams: Vec<_> = (0..run.threads()).map(|_| random.fork()).collect();
     let settled = root.problem.lift.settled;
     let mut effort = 10_000_000;
@@ -85,23 +115,4 @@ fn branch(mut root: Node, run: &Run, report: &(dyn Fn(Weight, Weight) + Sync)) -
         }
         effort = (2 * effort).min(1_000_000_000);
     }
-}
-
-/// Each part as a subproblem of its own, by halves so that many parts cost few passes.
-fn split(whole: &Subproblem) -> Vec<Subproblem> {
-    let Subproblem { model, parts, .. } = whole;
-    if parts.count <= 1 {
-        let mut only = whole.clone();
-        only.lift.detach();
-        return vec![only];
-    }
-    let half = |upper: bool| {
-        let is_inside = |aim: Aim| (parts.of_aim(model, aim) >= parts.count / 2) == upper;
-        let is_first = |aim: Aim| model.groups[model.group(aim)].start == aim;
-        let alive = (0..model.aims() as Aim).map(|aim| is_inside(aim) || is_first(aim)).collect();
-        let mut half = whole.restricted(alive).expect("without a budget, any choice is a plan");
-        half.parts = half.model.parts();
-        split(&half)
-    };
-    [false, true].into_iter().flat_map(half).collect()
 }

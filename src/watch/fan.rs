@@ -1,11 +1,16 @@
 //! Splits the circle into sectors that the same headings see, so that sight is cast once for all headings.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::problem::Rig;
 use super::sight::{DEGREE, OCTANT, Slice};
 use crate::CameraType;
 use crate::lists::Lists;
 
 const TURN: i64 = 360 * DEGREE;
 
+#[derive(Clone)]
 pub(super) struct Fan {
     /// The headings that differ in what they see.
     pub headings: Vec<u16>,
@@ -16,6 +21,17 @@ pub(super) struct Fan {
 }
 
 impl Fan {
+    /// The classic fans are made once, since that is a tenth of the time that a classic input takes.
+    pub fn of(&Rig { kind, fov, step }: &Rig) -> Cow<'static, Self> {
+        static CLASSIC: [OnceLock<Fan>; 5] = [const { OnceLock::new() }; 5];
+        let new = || Self::new(kind, fov, (0..360).step_by(step.into()));
+        if (fov, step) == (0.0, 90) {
+            Cow::Borrowed(CLASSIC[kind as usize - 1].get_or_init(new))
+        } else {
+            Cow::Owned(new())
+        }
+    }
+
     pub fn new(kind: CameraType, fov: f64, headings: impl Iterator<Item = u16>) -> Self {
         let half = (fov / 2.0 * DEGREE as f64).round() as i64;
         let period = match kind {

@@ -90,7 +90,8 @@ pub fn solve(map: &Map, options: &Options, control: &Control) -> Result<Outcome<
     let blind = |covered: Weight| (coverage.at_stake - covered) as u64;
     let recount = |mut solution: Solution| {
         solution.aims.sort_unstable();
-        let cameras: Vec<Camera> = solution.aims.iter().filter_map(|&aim| coverage.camera(&problem, aim)).collect();
+        let mut cameras = Vec::with_capacity(solution.aims.len());
+        cameras.extend(solution.aims.iter().filter_map(|&aim| coverage.camera(&problem, aim)));
         let score = score(map, &cameras)?;
         let (value, bound) = (score.value, blind(solution.bound));
         assert!(value == blind(solution.value) && value >= bound, "the recount contradicts the search");

@@ -35,7 +35,8 @@ impl Model {
             idle: Vec::with_capacity(aims),
             classes: Lists::with_capacity(classes, entries),
             weights: Vec::with_capacity(classes),
-            ..Self::default()
+            budget: None,
+            covered_by: OnceLock::new(),
         }
     }
 

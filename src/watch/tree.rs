@@ -77,7 +77,7 @@ impl<'a> Tree<'a> {
             spent
         });
         self.agenda = agenda;
-        if self.bound() > self.value() {
+        if self.bound() > self.value() && !run.stopped() {
             self.root.anneal(effort / 3 / streams.len() as u64, streams, run);
             self.offer(&self.root);
         }

@@ -66,6 +66,7 @@ fn a_plan_at_fault_is_named() {
         ("watch", "row,col\n1,0", 2, "needs a heading"),
         ("contain", "row,col,heading\n1,0,0", 2, "not a plan of walls"),
         ("contain", r#"{"map": {"rows": 9, "cols": 9}, "walls": []}"#, 2, "for a 9×9 map"),
+        ("watch", "// mine\n{\"cameras\":[{\"row\":1,\"col\":0}], \"row col\":0}", 2, "neither"),
         ("contain", r#"{"format": 2}"#, 2, "format 2"),
     ];
     for (command, plan, code, words) in cases {

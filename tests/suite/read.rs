@@ -31,6 +31,8 @@ fn grids_as_people_save_them_read_alike() {
         "[[2, 0, 1],\n [0, 0, 1]]",
         "Lab, floor 2\n\n2 3\n2 0 1\n0 0 1\n",
         "예제 입력 1\n2 3\n2 0 1\n0 0 1\n",
+        "```text\n2 0 1\n0 0 1\n```\n",
+        "Lab 2027-01-02\n2 0 1\n0 0 1\n",
         "*.#\n..#\n",
         "# The lab\n2 3\n* . #\n. . #\n",
     ];
@@ -49,7 +51,7 @@ fn a_map_two_columns_wide_needs_no_size_line_unless_it_looks_like_one() {
 
 #[test]
 fn faults_are_named_with_their_line_and_column() {
-    let cases: [(&[u8], _, _); 15] = [
+    let cases: [(&[u8], _, _); 17] = [
         (b"", (1, 1), "is empty"),
         (b"hello there\n", (1, 1), "no grid"),
         (b"3 3\n", (1, 4), "ends after 0 of the 3 rows"),
@@ -58,6 +60,8 @@ fn faults_are_named_with_their_line_and_column() {
         (b"2 4\n0 0 2\n0 0 0\n", (2, 6), "has 3 cells, but the size line says 4"),
         (b"0 0 2\n0 0 0 1\n", (2, 7), "has 4 cells, but the first row has 3"),
         (b"0 O 2\n0 0 0\n", (1, 3), "unknown cell `O`"),
+        (b"n/a,0,2\n0,0,0\n", (1, 1), "unknown cell `n/a`"),
+        (b"..wall..\n.*......\n", (1, 3), "unknown cell `w`"),
         (b"..x.\n.*..\n", (1, 3), "unknown cell `x`"),
         (b"0 0 2\n0 # 0\n", (2, 3), "unknown cell `#`"),
         (b"0 0 2\n0 0 0.5\n", (2, 5), "unknown cell `0.5`"),
