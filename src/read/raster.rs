@@ -30,7 +30,7 @@ pub(super) fn is_image(bytes: &[u8]) -> bool {
     // A text map or its title may begin with the same two letters as these.
     match image::guess_format(bytes) {
         Ok(format @ ImageFormat::Pnm) => {
-            bytes.get(2).is_some_and(u8::is_ascii_whitespace)
+            matches!(bytes, [_, b'2' | b'3' | b'5' | b'6', gap, ..] if gap.is_ascii_whitespace())
                 && ImageReader::with_format(Cursor::new(bytes), format).into_dimensions().is_ok()
         }
         Ok(_) => bytes.iter().take(64).any(|&byte| byte < 9),

@@ -68,7 +68,7 @@ pub(super) fn draw(report: &Report) -> String {
     view.corner = [MARGIN + (width - map_width) / 2.0, top].map(|side| (side / 2.0).round() * 2.0);
     let [left, top] = view.corner;
 
-    let pixels = raster::backdrop(report, &view.rows, &view.cols, (SIDE * ZOOM) as usize);
+    let pixels = raster::backdrop(report, &view.rows, &view.cols, view.scale * ZOOM + 1e-6);
     let data = base64::engine::general_purpose::STANDARD.encode(raster::encode(&pixels));
     let crisp =
         if view.scale >= 2.0 { r#"image-rendering="optimizeSpeed" style="image-rendering:pixelated" "# } else { "" };

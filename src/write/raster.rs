@@ -19,7 +19,7 @@ pub(super) fn look(state: State) -> ([u8; 3], &'static str) {
         State::Safe => ([190, 222, 245], "safe"),
         State::Blind => ([245, 166, 66], "blind"),
         State::Lost => ([250, 196, 125], "lost"),
-        State::Marked => ([120, 128, 145], "camera place"),
+        State::Marked => ([70, 150, 220], "camera place"),
         State::Protected => ([70, 170, 140], "protected"),
         State::Apart => ([205, 200, 228], "dry, but not joined to the refuge"),
         State::Built => ([0, 70, 190], "new wall"),
@@ -42,16 +42,19 @@ pub(super) fn reading(map: &Map) -> Vec<u8> {
     encode(&RgbImage::from_fn(map.cols() as u32, map.rows() as u32, pixel))
 }
 
-/// These cells, over the drawing if there is one, averaged down to at most `most` pixels a side.
-pub(super) fn backdrop(report: &Report, rows: &Range<usize>, cols: &Range<usize>, most: usize) -> RgbImage {
+/// These cells, over the drawing if there is one, with about `scale` pixels a cell.
+pub(super) fn backdrop(report: &Report, rows: &Range<usize>, cols: &Range<usize>, scale: f64) -> RgbImage {
     let pixel = |x: u32, y: u32| {
         let cell = (rows.start + y as usize) * report.map.cols() + cols.start + x as usize;
         let shade = report.map.backdrop.as_ref().map_or(255, |greys| 140 + u32::from(greys[cell]) * 115 / 255);
         Rgb(look(report.score.cells[cell]).0.map(|channel| (u32::from(channel) * shade / 255) as u8))
     };
     let image = RgbImage::from_fn(cols.len() as u32, rows.len() as u32, pixel);
-    match rows.len().max(cols.len()).div_ceil(most) as u32 {
-        1 => image,
-        factor => image::imageops::thumbnail(&image, image.width().div_ceil(factor), image.height().div_ceil(factor)),
+    let (width, height) = image.dimensions();
+    match (scale as u32, (1.0 / scale).ceil() as u32) {
+        // Some viewers blur an image that they enlarge, whatever it asks for.
+        (factor @ 3.., _) => RgbImage::from_fn(width * factor, height * factor, |x, y| image[(x / factor, y / factor)]),
+        (_, factor @ 2..) => image::imageops::thumbnail(&image, width.div_ceil(factor), height.div_ceil(factor)),
+        _ => image,
     }
 }
