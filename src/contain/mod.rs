@@ -11,6 +11,7 @@
 //! # Ok::<(), gridwarden::Error>(())
 //! ```
 
+mod ball;
 mod branch;
 mod brush;
 mod build;

@@ -10,10 +10,10 @@ use super::corridor::Corridor;
 use super::flow::Flow;
 use super::graph::{Graph, Node, Weight};
 use super::ladder::Climber;
-use super::lagrange;
 use super::planner::Planner;
 use super::preflow::Arc;
 use super::records::Records;
+use super::{ball, lagrange};
 use crate::lists::Lists;
 use crate::search::Run;
 
@@ -65,7 +65,13 @@ pub(super) fn solve(
     if budget == 0 {
         return 0;
     }
+    if run.stopped() {
+        return graph.savable();
+    }
     flow.undo(Default::default());
+    if budget > TINY_BUDGET {
+        ball::offer_ball(graph, budget, records);
+    }
     let portfolio = Portfolio { graph, budget, records, run, bound: graph.savable().into(), arcs: OnceLock::new() };
     let mut climber = Climber::new(graph, flow, budget, portfolio.bound());
     let alone = if budget <= TINY_BUDGET { 20 * FIRST_TURN } else { FIRST_TURN };

@@ -10,7 +10,7 @@ use super::ladder::{Ladder, Tools};
 use super::local_search::LocalSearch;
 use super::problem::Problem;
 use super::records::Records;
-use super::{build, lagrange, sweep};
+use super::{ball, build, lagrange, sweep};
 use crate::search::Run;
 use crate::{Cell, Map};
 
@@ -183,6 +183,17 @@ fn the_sweep_keeps_the_optimum_on_open_floor() {
         });
         assert_eq!(whole, swept);
     });
+}
+
+#[test]
+fn a_ball_is_a_real_plan() {
+    let found = std::cell::Cell::new(0);
+    for_examples(1000, |graph, budget, _, _| {
+        let records = Records::new(budget);
+        ball::offer_ball(&graph, budget, &records);
+        found.set(found.get() + usize::from(checked_record(&graph, &records, budget) > 0));
+    });
+    assert!(found.get() > 500);
 }
 
 #[test]

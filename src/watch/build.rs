@@ -101,7 +101,7 @@ fn piece_weights(map: &Map) -> Option<Vec<u32>> {
 fn too_large() -> Error {
     Error::new(
         "the cameras' views overlap so much that the model would not fit in memory",
-        "set a shorter --range, a larger --step, or fewer places",
+        "group the floor with --cell, or set a shorter --range, a larger --step or fewer places",
     )
 }
 
