@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// Why a map could not be read, or a question could not be asked of it.
 #[derive(Debug, thiserror::Error)]
-#[error("{}{message}; {help}", .place.as_ref().map_or_else(String::new, |p| format!("line {}, column {}: ", p.line, p.column)))]
+#[error("{}{message}; {help}", where_is(.place.as_deref()))]
 pub struct Error {
     message: String,
     help: String,
@@ -28,6 +28,10 @@ pub struct Excerpt {
     pub text: String,
     /// The bytes of `text` that are at fault.
     pub span: Range<usize>,
+}
+
+fn where_is(place: Option<&Excerpt>) -> String {
+    place.map_or_else(String::new, |place| format!("line {}, column {}: ", place.line, place.column))
 }
 
 /// A result whose error is [`Error`].

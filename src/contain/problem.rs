@@ -171,7 +171,7 @@ impl<'a> Problem<'a> {
             || !self.shortest_way(self.border(), |cell| self.sites[cell] == Site::Gap, is_inside).is_empty()
     }
 
-    /// The cells from one of the `starts`, through those that are `open`, to the nearest `goal`. Empty if there is none.
+    /// The cells from one of the `starts`, through those that are `open`, to the nearest `goal`. Empty if none.
     pub fn shortest_way(
         &self,
         starts: impl Iterator<Item = usize>,

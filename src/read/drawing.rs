@@ -32,7 +32,7 @@ impl Blob {
         self.sides()[0].max(self.sides()[1])
     }
 
-    /// A gap between hatch lines is tiny, or a slanted strip. The gap in a door's frame is longer, and upright or wider.
+    /// A gap between hatch lines is tiny, or a slanted strip. One in a door's frame is long, and upright or wide.
     fn is_hatching(self, size: u32) -> bool {
         let ([width, height], extent) = (self.sides(), self.extent());
         let is_slanted_strip =

@@ -104,7 +104,7 @@ pub struct Review<T> {
 pub struct Outcome<T> {
     /// What was proven.
     pub status: Status,
-    /// The plan's score or, when the fewest cameras or walls were asked for, their number; `None` when there is no plan.
+    /// The plan's score or, when the fewest cameras or walls were asked for, their number. `None` with no plan.
     pub value: Option<u64>,
     /// No plan is better than this.
     pub bound: u64,

@@ -1,6 +1,6 @@
 //! Inequalities that every plan obeys: a sum of terms is at least a demand.
 //!
-//! A term is an aim being chosen or, numbered after the aims, a class being blind. One that counts twice is listed twice.
+//! A term is an aim being chosen or, numbered after the aims, a class being blind. It may be listed twice.
 
 use super::model::{Aim, Model, Parts};
 use super::presolve::{BLIND, CHOSEN, FOLDED, Restriction, SEEN};

@@ -3,8 +3,8 @@
 use super::problem::is_floor;
 use crate::{Cell, Map, Position};
 
-/// Floor cells beside a wall, unknown space or the map's edge, corners first, with no two in plain reach of each other closer than
-/// `spacing`. Distance is walked along the wall, so each side of a wall, and each room, gets its own places.
+/// Floor cells beside a wall, unknown space or the map's edge, corners first, at least `spacing` apart. Only places
+/// that are joined along the wall crowd each other, so each side of a wall, and each room, gets its own.
 pub(super) fn along_walls(map: &Map, spacing: f64, allowed: impl Fn(usize) -> bool) -> Vec<usize> {
     let is_solid = |at: Position, down: isize, right: isize| {
         let next = Position { row: at.row.wrapping_add_signed(down), col: at.col.wrapping_add_signed(right) };

@@ -14,6 +14,10 @@ pub(super) const ZOOM: f64 = 1.5;
 #[derive(Default)]
 pub(super) struct Canvas(String);
 
+pub(super) fn rgb([red, green, blue]: [u8; 3]) -> String {
+    format!("rgb({red},{green},{blue})")
+}
+
 /// About how wide a text is.
 pub(super) fn text_width(text: &str, size: f64) -> f64 {
     0.58 * size * text.chars().count() as f64
@@ -69,7 +73,9 @@ impl Canvas {
 
     pub fn finish(self, width: f64, height: f64) -> String {
         format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" font-family="DejaVu Sans, Verdana, sans-serif" fill="{INK}">
+            r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"
+width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}"
+font-family="DejaVu Sans, Verdana, sans-serif" fill="{INK}">
 <rect width="100%" height="100%" fill="#fff"/>
 {}</svg>
 "##,

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::canvas::{Canvas, INK};
+use super::canvas::{Canvas, INK, rgb};
 use super::picture::View;
 use super::{Finding, Report, raster};
 use crate::watch::Camera;
@@ -19,10 +19,6 @@ const CAMERA_COLOURS: [&str; 6] = ["#0060a8", "#00785a", "#8a3f98", "#26324d", "
 
 fn colour_of(camera: usize) -> &'static str {
     CAMERA_COLOURS[camera % CAMERA_COLOURS.len()]
-}
-
-fn rgb([red, green, blue]: [u8; 3]) -> String {
-    format!("rgb({red},{green},{blue})")
 }
 
 pub(super) fn draw(canvas: &mut Canvas, report: &Report, view: &View) {
@@ -155,7 +151,9 @@ fn outline_views(canvas: &mut Canvas, report: &Report, view: &View) {
     });
     let [x, y] = view.point(0.0, 0.0);
     let (scale, mut room) = (view.scale * block as f64, 3_000_000);
-    canvas.add(format_args!(r#"<g transform="translate({x:.2} {y:.2}) scale({scale:.5})" stroke-width="{:.4}" stroke-opacity=".6" fill-opacity=".09" fill-rule="evenodd">"#, 1.0 / scale));
+    let paint = format!(r#"stroke-width="{:.4}" stroke-opacity=".6" fill-opacity=".09""#, 1.0 / scale);
+    let transform = format!("translate({x:.2} {y:.2}) scale({scale:.5})");
+    canvas.add(format_args!(r#"<g transform="{transform}" {paint} fill-rule="evenodd">"#));
     for (index, cells) in views.into_iter().enumerate() {
         let path = outline(cells);
         if let Some(left) = usize::checked_sub(room, path.len()) {

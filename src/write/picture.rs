@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base64::Engine;
 
-use super::canvas::{Canvas, FAINT, INK, MARGIN, ZOOM, round_step, text_width, tidy};
+use super::canvas::{Canvas, FAINT, INK, MARGIN, ZOOM, rgb, round_step, text_width, tidy};
 use super::{Finding, Report, marks, raster};
 use crate::{Position, State};
 
@@ -161,13 +161,12 @@ fn legend(canvas: &mut Canvas, report: &Report, mut y: f64, width: f64) -> f64 {
     let order = [Floor, Seen, Blind, Built, Safe, Protected, Apart, Lost, Hazard, Marked, Wall, Unknown, Crossed];
     let keys = order.into_iter().filter(|&state| is_shown[state as usize]).map(raster::look);
     let mut x = MARGIN;
-    for ([red, green, blue], name) in
-        keys.chain((!report.score.leak.is_empty()).then_some((marks::LEAK, "the hazard's way in")))
-    {
+    for (colour, name) in keys.chain((!report.score.leak.is_empty()).then_some((marks::LEAK, "the hazard's way in"))) {
         if x + 22.0 + text_width(name, 13.0) > MARGIN + width {
             (x, y) = (MARGIN, y + 24.0);
         }
-        canvas.add(format_args!(r#"<rect x="{x:.1}" y="{:.1}" width="15" height="15" fill="rgb({red},{green},{blue})" stroke="{FAINT}" stroke-width=".5"/>"#, y - 7.5));
+        let paint = format!(r#"fill="{}" stroke="{FAINT}" stroke-width=".5""#, rgb(colour));
+        canvas.add(format_args!(r#"<rect x="{x:.1}" y="{:.1}" width="15" height="15" {paint}/>"#, y - 7.5));
         canvas.text([x + 22.0, y], 13.0, "", name);
         x += 42.0 + text_width(name, 13.0);
     }

@@ -62,15 +62,20 @@ proptest! {
         map in sometimes_weighted(crate::watch::with_cameras(maps(7, 7, crate::watch::TERRAIN), 5)),
         (cameras, cover, side) in (prop::option::of(0..5usize), prop::option::of(0.0..100.0), 1..3usize),
     ) {
-        let (map, options) = (map.with_pieces(side), watch::Options { fov: Some(70.0), step: Some(60), cameras, cover, ..Default::default() });
+        let map = map.with_pieces(side);
+        let options = watch::Options { fov: Some(70.0), step: Some(60), cameras, cover, ..Default::default() };
         let value = watch::solve(&map, &options, &Default::default()).unwrap().value;
         prop_assert_eq!(optimum(&watch::export(&map, &options).unwrap()), value);
     }
 
     #[test]
-    fn contain_models_give_the_value((map, spread) in crate::contain::questions(), walls in 0..4usize, fewest: bool, side in 1..3usize) {
+    fn contain_models_give_the_value(
+        (map, spread) in crate::contain::questions(),
+        (walls, fewest, side) in (0..4usize, any::<bool>(), 1..3usize),
+    ) {
         let map = map.with_pieces(side);
-        let options = contain::Options { walls: Some(walls), fewest: fewest && !spread.protect.is_empty(), ..crate::contain::options_of(&spread) };
+        let fewest = fewest && !spread.protect.is_empty();
+        let options = contain::Options { walls: Some(walls), fewest, ..crate::contain::options_of(&spread) };
         let value = contain::solve(&map, &options, &Default::default()).ok().map(|outcome| outcome.value);
         prop_assert_eq!(contain::export(&map, &options).ok().map(|model| optimum(&model)), value);
     }

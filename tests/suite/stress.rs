@@ -79,12 +79,15 @@ fn a_program_that_cannot_start_is_a_usage_error() {
 #[test]
 fn hangs_floods_and_words_are_faults() {
     let folder = Folder::with(&[]);
-    let pid_file = folder.0.path().join("pid");
-    let hang = ["sh", "-c", r#"sleep 600 & echo $! > "$0"; wait"#, pid_file.to_str().unwrap()];
-    assert!(stress("watch --timeout 0.5 --threads 1", &hang).stderr.contains("ran out of time"));
-    // A killed orphan may linger as a zombie until something reaps it.
-    let state = Command::new("ps").args(["-o", "stat=", "-p", folder.text("pid").trim()]).output().unwrap().stdout;
-    assert!(matches!(state.trim_ascii().first(), None | Some(b'Z')));
+    let pipe = folder.0.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let hang = ["sh", "-c", r#"(sleep 30; echo alive) > "$0" & wait"#, pipe.to_str().unwrap()];
+    // The pipe ends only when the program's child does.
+    std::thread::scope(|scope| {
+        let heard = scope.spawn(|| std::fs::read_to_string(&pipe).unwrap());
+        assert!(stress("watch --timeout 2 --threads 1", &hang).stderr.contains("ran out of time"));
+        assert_eq!(heard.join().unwrap(), "");
+    });
 
     assert!(stress("watch", &["yes"]).stderr.contains("kept writing"));
     let ran = stress("watch", &["echo", "$HOME; 1"]);

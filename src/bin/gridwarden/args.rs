@@ -123,7 +123,8 @@ pub struct Common {
     #[arg(long, value_name = "PLAN", group = "instead", help_heading = "Instead of solving")]
     pub check: Option<PathBuf>,
     /// Do not solve: write a model whose optimal objective is the value
-    #[arg(long, value_name = "FILE.lp", group = "instead", conflicts_with_all = ["output", "json"], help_heading = "Instead of solving")]
+    #[arg(long, value_name = "FILE.lp", group = "instead", help_heading = "Instead of solving")]
+    #[arg(conflicts_with_all = ["output", "json"])]
     pub export: Option<PathBuf>,
     /// Write the plan as .svg, .png, .json or .csv; repeatable
     #[arg(long, short, value_name = "FILE", help_heading = "Output")]
