@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use crate::{Error, Result};
+
 /// A factor and a variable.
 pub(crate) type Term = (i64, String);
 
@@ -12,6 +14,13 @@ pub(crate) const ONE: &str = "one";
 pub(crate) struct Program {
     rows: String,
     pub binaries: Vec<String>,
+}
+
+pub(crate) fn refuse_curve(is_curve: bool) -> Result<()> {
+    if is_curve {
+        return Err(Error::new("a model has one budget, so it cannot be a curve", "leave out --curve"));
+    }
+    Ok(())
 }
 
 /// Some readers limit the length of a line.

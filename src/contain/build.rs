@@ -20,8 +20,7 @@ pub(super) struct Model {
 /// Protected cells get the fate `protected`. Returns `None` if no walls can save them.
 pub(super) fn model(problem: &Problem, protected: Fate) -> Option<Model> {
     let graph = reachable(problem);
-    let floor = problem.sites.iter().enumerate().filter(|(_, site)| site.is_floor());
-    let total: Weight = floor.map(|(index, _)| Weight::from(problem.map.weight(index))).sum();
+    let total = problem.floor_weight() as Weight;
     let already_safe = total - graph.total_weight();
     let cell = |node: Node| graph.origins[node as usize] as usize;
     if problem.centres.is_none() && graph.nodes().all(|node| problem.sites[cell(node)] == Site::Floor) {

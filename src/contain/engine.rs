@@ -23,8 +23,10 @@ pub(super) struct Engine<'a> {
 impl<'a> Engine<'a> {
     /// Returns `None` if no walls can save the protected floor.
     pub fn new(problem: &'a Problem) -> Option<Self> {
-        let model = build::model(problem, Fate::Anchored).filter(|_| problem.overrun.is_none())?;
-        Some(Self { problem, model, fewest: Plan::default() })
+        if problem.overrun.is_some() {
+            return None;
+        }
+        Some(Self { problem, model: build::model(problem, Fate::Anchored)?, fewest: Plan::default() })
     }
 
     /// Finds the fewest walls that save the protected floor. Returns `None` if the run is stopped first.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Options;
 use super::problem::{Problem, Site};
-use crate::lp::Program;
+use crate::lp::{self, Program};
 use crate::{Error, Map, Result};
 
 /// The model has several rows for each cell, and no solver gets far with more than this.
@@ -15,9 +15,7 @@ const MOST_CELLS: usize = 1_100_000;
 /// # Errors
 /// If the options do not fit the map or ask for a curve, or the map has over 1.1 million cells or pieces of floor.
 pub fn export(map: &Map, options: &Options) -> Result<String> {
-    if options.curve {
-        return Err(Error::new("a model has one budget, so it cannot be a curve", "leave out --curve"));
-    }
+    lp::refuse_curve(options.curve)?;
     let mut problem = Problem::new(map, options)?;
     problem.make_solvable(options)?;
     let open = || (0..problem.sites.len()).filter(|&cell| problem.sites[cell].is_passable());

@@ -61,8 +61,8 @@ pub fn solve(map: &Map, options: &Options, control: &Control) -> Result<Outcome<
     let Some(mut engine) = Engine::new(&problem) else { return cannot_be_blocked(&problem) };
     run.reserve_time_for_scoring();
     let Some(fewest) = engine.cut_off_protected(&run) else {
-        let all_floor = map.weigh(&score::bare(&problem, State::Safe).cells, State::Safe);
-        return Ok(Outcome::unknown(score::recount(&problem, &[])?, if options.fewest { 1 } else { all_floor }));
+        let bound = if options.fewest { 1 } else { problem.floor_weight() };
+        return Ok(Outcome::unknown(score::recount(&problem, &[])?, bound));
     };
     if fewest.len() > problem.budget {
         let (needed, allowed) = (counted(fewest.len(), "wall"), problem.budget);
@@ -75,8 +75,7 @@ pub fn solve(map: &Map, options: &Options, control: &Control) -> Result<Outcome<
         return Ok(Outcome::found(fewest, score, count, count));
     }
     // A wall that is not needed goes on lost floor while there is any, and then costs a safe cell.
-    let free = problem.sites.iter().filter(|&&site| site == Site::Floor).count();
-    let most = if problem.exact { (free - problem.budget) as u64 } else { u64::MAX };
+    let most = if problem.exact { (problem.room() - problem.budget) as u64 } else { u64::MAX };
     let lowest = if options.curve { fewest.len() } else { problem.budget };
     let (mut walls, points) =
         engine.solve(lowest, &run, &|value, bound| run.report(value.min(most), bound.min(most)))?;

@@ -136,6 +136,17 @@ impl<'a> Problem<'a> {
         }
     }
 
+    /// The weight of the floor that the hazard has not yet taken.
+    pub fn floor_weight(&self) -> u64 {
+        let floor = self.sites.iter().enumerate().filter(|(_, site)| site.is_floor());
+        floor.map(|(cell, _)| u64::from(self.map.weight(cell))).sum()
+    }
+
+    /// How many cells can take a wall.
+    pub fn room(&self) -> usize {
+        self.sites.iter().filter(|&&site| site == Site::Floor).count()
+    }
+
     /// The cell that stands for this one's piece, or itself.
     #[inline]
     pub fn centre(&self, cell: usize) -> usize {
@@ -154,7 +165,7 @@ impl<'a> Problem<'a> {
     /// Refuses a question that has no answer, and lowers the budget to what could be spent.
     pub fn make_solvable(&mut self, options: &Options) -> Result<()> {
         self.check_has_hazard(options)?;
-        let room = self.sites.iter().filter(|&&site| site == Site::Floor).count();
+        let room = self.room();
         if self.exact && self.budget > room {
             return Err(Error::new(
                 format!("{} walls do not fit on the {room} floor cells that are free", self.budget),

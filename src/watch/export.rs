@@ -4,9 +4,9 @@ use super::Options;
 use super::build::Coverage;
 use super::model::Aim;
 use super::problem::Problem;
-use crate::lp::{ONE, Program};
+use crate::lp::{self, ONE, Program};
 use crate::search::Run;
-use crate::{Error, Map, Result};
+use crate::{Map, Result};
 
 /// Writes a model in the LP format whose optimal objective is the value. No heading is dropped for being worse than
 /// another, so the model stays right if constraints are added.
@@ -14,9 +14,7 @@ use crate::{Error, Map, Result};
 /// # Errors
 /// If the options do not fit the map, or ask for a curve.
 pub fn export(map: &Map, options: &Options) -> Result<String> {
-    if options.curve {
-        return Err(Error::new("a model has one budget, so it cannot be a curve", "leave out --curve"));
-    }
+    lp::refuse_curve(options.curve)?;
     let mut problem = Problem::new(map, options)?;
     problem.check_has_places()?;
     let budget = problem.budget.replace(problem.places.len());

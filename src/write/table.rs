@@ -44,7 +44,7 @@ impl Report<'_> {
                 see(camera, cell);
             }
         };
-        // Only a checked plan can have an impossible lens, and its review names that.
+        // A lens can be impossible only in a checked plan that is already at fault for an earlier camera.
         _ = crate::watch::look(self.map, self.cameras(), on_floor);
     }
 
